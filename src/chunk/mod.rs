@@ -1,0 +1,1 @@
+//! Blocks and biomes of saved chunks.

@@ -1,0 +1,1 @@
+//! File writes that survive a crash.

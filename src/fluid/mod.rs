@@ -1,0 +1,1 @@
+//! Fluids and their states.

@@ -1,0 +1,216 @@
+//! The one pass that validates binary NBT, and notes where each container ends.
+
+use super::path::{Fault, Step};
+use super::string::{self, NbtStr};
+use super::tag::Tag;
+use crate::error::Error;
+use crate::limits::Limits;
+
+/// Where a container ends, so that a reader can step over it at once.
+///
+/// Compounds have one, as do lists whose elements vary in size, in the order that they open.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    /// The offset after its last byte.
+    pub end: u32,
+    /// The index of the first extent after those nested in it.
+    pub next: u32,
+}
+
+/// The offset after whatever was scanned.
+type Scanned = Result<usize, Box<Fault>>;
+
+pub(super) struct Scanner<'a> {
+    bytes: &'a [u8],
+    limits: &'a Limits,
+    nodes_left: usize,
+    pub extents: Vec<Extent>,
+    /// Whether any string leaves ASCII. If none does, equal keys have equal bytes.
+    pub wide_text: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(bytes: &'a [u8], limits: &'a Limits) -> Self {
+        // Real chunks have a container for about every 100 bytes.
+        let extents = Vec::with_capacity((bytes.len() / 64).min(4096) + 4);
+        Self { bytes, limits, nodes_left: limits.nodes, extents, wide_text: false }
+    }
+
+    /// Scans the root's payload, which starts at `at`.
+    pub fn root(&mut self, id: u8, at: usize) -> crate::Result<usize> {
+        let scanned = self.spend(1).and_then(|()| self.payload(id, at, self.limits.max_depth()));
+        scanned.map_err(|fault| fault.into_error())
+    }
+
+    #[inline(always)]
+    fn payload(&mut self, id: u8, at: usize, levels_left: usize) -> Scanned {
+        match id {
+            1 => self.skip(at, 1),
+            2 => self.skip(at, 2),
+            3 | 5 => self.skip(at, 4),
+            4 | 6 => self.skip(at, 8),
+            7 => self.array(at, 1),
+            8 => self.string(at),
+            9 => self.list(at, levels_left),
+            10 => self.compound(at, levels_left),
+            11 => self.array(at, 4),
+            12 => self.array(at, 8),
+            _ => Err(unknown_tag(id, at)),
+        }
+    }
+
+    fn compound(&mut self, mut at: usize, levels_left: usize) -> Scanned {
+        let levels_left = self.descend(levels_left)?;
+        let extent = self.open();
+        loop {
+            let [id] = self.read(at)?;
+            if id == 0 {
+                return Ok(self.close(extent, at + 1));
+            } else if id > Tag::LongArray as u8 {
+                return Err(unknown_tag(id, at));
+            }
+            self.spend(1)?;
+            let value = self.string(at + 1)?;
+            at = match self.payload(id, value, levels_left) {
+                Ok(end) => end,
+                Err(fault) => return Err(self.under_key(fault, at + 3, value)),
+            };
+        }
+    }
+
+    fn list(&mut self, start: usize, levels_left: usize) -> Scanned {
+        let levels_left = self.descend(levels_left)?;
+        let [id] = self.read(start)?;
+        let count = self.length(start + 1)?;
+        let mut at = start + 5;
+        // The game looks at the element id only when it reads an element.
+        if count == 0 {
+            return Ok(at);
+        }
+        let element = Tag::from_id(id).ok_or_else(|| unknown_tag(id, start))?;
+        if element == Tag::End {
+            return Err(malformed(start, format!("a list of {count} elements has no element type")));
+        }
+        let least_end = self.skip(at, count.saturating_mul(element.fixed_size().unwrap_or(1)))?;
+        self.spend(count)?;
+        if element.fixed_size().is_some() {
+            return Ok(least_end);
+        }
+        let extent = self.open();
+        for index in 0..count {
+            at = self.payload(id, at, levels_left).map_err(|fault| fault.under(Step::Index(index)))?;
+        }
+        Ok(self.close(extent, at))
+    }
+
+    #[inline(always)]
+    fn string(&mut self, at: usize) -> Scanned {
+        /// Masks that keep the top bits of the first n of 32 bytes, starting at 32 - n.
+        static TOP_BITS: [u8; 64] = *[[0x80; 32], [0; 32]].as_flattened().first_chunk().unwrap();
+
+        // Most strings are short ASCII, which a masked load shows without a branch on the length.
+        if let Some([0, len @ 0..=32, text @ ..]) = self.bytes[at..].first_chunk::<34>() {
+            let mask = &TOP_BITS[32 - usize::from(*len)..][..32];
+            let words = text.as_chunks().0.iter().zip(mask.as_chunks().0);
+            if words.fold(0, |seen, (word, mask)| seen | u128::from_ne_bytes(*word) & u128::from_ne_bytes(*mask)) == 0 {
+                return Ok(at + 2 + usize::from(*len));
+            }
+        }
+        self.any_string(at)
+    }
+
+    #[inline(never)]
+    fn any_string(&mut self, at: usize) -> Scanned {
+        let end = self.skip(at + 2, u16::from_be_bytes(self.read(at)?).into())?;
+        let text = &self.bytes[at + 2..end];
+        if !text.is_ascii() {
+            self.wide_text = true;
+            if let Some(offset) = string::first_fault(text) {
+                let hint = if text[offset] >= 0xf0 { " (4-byte UTF-8 must be stored as two surrogates)" } else { "" };
+                return Err(malformed(at + 2 + offset, format!("a string is not modified UTF-8{hint}")));
+            }
+        }
+        Ok(end)
+    }
+
+    #[inline(always)]
+    fn array(&self, at: usize, item: usize) -> Scanned {
+        self.skip(at + 4, self.length(at)?.saturating_mul(item))
+    }
+
+    #[inline(always)]
+    fn length(&self, at: usize) -> Result<usize, Box<Fault>> {
+        let length = i32::from_be_bytes(self.read(at)?);
+        usize::try_from(length).map_err(|_| negative_length(length, at))
+    }
+
+    #[inline(always)]
+    fn read<const N: usize>(&self, at: usize) -> Result<[u8; N], Box<Fault>> {
+        self.bytes.get(at..).and_then(<[u8]>::first_chunk).copied().ok_or_else(|| self.cut_short(at, N))
+    }
+
+    /// `at` must not be past the end.
+    #[inline(always)]
+    fn skip(&self, at: usize, size: usize) -> Scanned {
+        if size <= self.bytes.len() - at { Ok(at + size) } else { Err(self.cut_short(at, size)) }
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, nodes: usize) -> Result<(), Box<Fault>> {
+        self.nodes_left = self.nodes_left.checked_sub(nodes).ok_or_else(|| self.over(Limits::too_many_nodes))?;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn descend(&self, levels_left: usize) -> Result<usize, Box<Fault>> {
+        levels_left.checked_sub(1).ok_or_else(|| self.over(Limits::too_deep))
+    }
+
+    #[inline(always)]
+    fn open(&mut self) -> usize {
+        self.extents.push(Extent::default());
+        self.extents.len() - 1
+    }
+
+    #[inline(always)]
+    fn close(&mut self, extent: usize, end: usize) -> usize {
+        self.extents[extent] = Extent { end: end as u32, next: self.extents.len() as u32 };
+        end
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn over(&self, limit: fn(&Limits) -> Error) -> Box<Fault> {
+        Fault::new(limit(self.limits))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn cut_short(&self, at: usize, size: usize) -> Box<Fault> {
+        malformed(at, format!("cut short: needs {size} more bytes, has {}", self.bytes.len().saturating_sub(at)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn under_key(&self, fault: Box<Fault>, start: usize, end: usize) -> Box<Fault> {
+        fault.under(Step::Key(NbtStr(&self.bytes[start..end]).into()))
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn malformed(at: usize, message: String) -> Box<Fault> {
+    Fault::new(Error::malformed(message).at(format_args!("NBT byte {at}")))
+}
+
+#[cold]
+#[inline(never)]
+fn unknown_tag(id: u8, at: usize) -> Box<Fault> {
+    malformed(at, format!("unknown tag id {id}"))
+}
+
+#[cold]
+#[inline(never)]
+fn negative_length(length: i32, at: usize) -> Box<Fault> {
+    malformed(at, format!("negative length {length}"))
+}

@@ -1,0 +1,1 @@
+//! SNBT, the text form of NBT.

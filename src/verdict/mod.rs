@@ -1,0 +1,1 @@
+//! Hashed reports, known differences and shards.
