@@ -1,0 +1,1 @@
+//! Block states in JSON and NBT, as the game reads and writes them.

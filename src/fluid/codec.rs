@@ -1,0 +1,1 @@
+//! Fluid states in JSON and NBT, as the game reads and writes them.
