@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** Serves the operations of docs/protocol.md over standard input and output. */
 final class Adapter {
@@ -24,7 +24,8 @@ final class Adapter {
     private static final Map<String, String> STRONGER_EVIDENCE = Map.of(
             "compression.compress", "library", "compression.decompress", "library", "registry.states", "game");
 
-    private final Map<String, UnaryOperator<JsonObject>> operations = new TreeMap<>();
+    /** Each gives its result as a JsonObject, or as JSON text. */
+    private final Map<String, Function<JsonObject, ?>> operations = new TreeMap<>();
 
     private Adapter(Path blocks) {
         operations.put("nbt.roundtrip", Nbt::roundtrip);
@@ -76,7 +77,7 @@ final class Adapter {
                     new InputStreamReader(flushingBeforeWaits(System.in, out), StandardCharsets.UTF_8), BUFFER);
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 if (!line.isBlank()) {
-                    out.write(adapter.answer(JsonParser.parseString(line).getAsJsonObject()).toString());
+                    out.write(adapter.answer(JsonParser.parseString(line).getAsJsonObject()));
                     out.write('\n');
                 }
             }
@@ -97,16 +98,16 @@ final class Adapter {
     }
 
     /** A malformed request ends the process: answered as "rejected", it could pass for agreement. */
-    private JsonObject answer(JsonObject request) {
+    private String answer(JsonObject request) {
         String name = Json.string(request, "op");
-        UnaryOperator<JsonObject> operation = name.equals("hello") ? this::hello : operations.get(name);
+        Function<JsonObject, ?> operation = name.equals("hello") ? this::hello : operations.get(name);
         if (operation == null) {
-            return Json.object("id", request.get("id"), "unsupported", "no operation " + name);
+            return Json.object("id", request.get("id"), "unsupported", "no operation " + name).toString();
         }
         try {
-            return Json.object("id", request.get("id"), "ok", operation.apply(request));
+            return "{\"id\":" + request.get("id") + ",\"ok\":" + operation.apply(request) + "}";
         } catch (Rejected rejected) {
-            return Json.object("id", request.get("id"), "rejected", rejected.getMessage());
+            return Json.object("id", request.get("id"), "rejected", rejected.getMessage()).toString();
         }
     }
 

@@ -1,4 +1,3 @@
-import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.HexFormat;
@@ -9,10 +8,11 @@ import java.util.Locale;
 final class Tree {
     private Tree() {}
 
-    static JsonObject decode(JsonObject request) {
-        JsonArray nodes = new JsonArray();
+    /** Gives JSON text: two million nodes held as JSON objects would fill a gigabyte. */
+    static String decode(JsonObject request) {
+        StringBuilder nodes = new StringBuilder();
         flatten(null, Nbt.load(Json.bytes(request, "bytes"), Nbt.isNamed(request)), nodes);
-        return Json.object("tree", nodes);
+        return "{\"tree\":[" + nodes + "]}";
     }
 
     static JsonObject encode(JsonObject request) {
@@ -24,7 +24,7 @@ final class Tree {
         return Json.object("bytes", Nbt.write(root, Nbt.isNamed(request)));
     }
 
-    private static void flatten(String key, Tag tag, JsonArray nodes) {
+    private static void flatten(String key, Tag tag, StringBuilder nodes) {
         if (tag.is(Tag.Type.END)) {
             return;
         }
@@ -34,7 +34,8 @@ final class Tree {
             case COMPOUND -> tag.entries().size();
             default -> tag.value();
         };
-        nodes.add(Json.array(key == null ? null : Json.ofText(key), tag.type().name().toLowerCase(Locale.ROOT), value));
+        String type = tag.type().name().toLowerCase(Locale.ROOT);
+        nodes.append(nodes.isEmpty() ? "" : ",").append(Json.array(key == null ? null : Json.ofText(key), type, value));
         tag.elements().forEach(element -> flatten(null, element, nodes));
         tag.entries().forEach((name, child) -> flatten(name, child, nodes));
     }
