@@ -1,0 +1,159 @@
+//! Everything that differs between operating systems.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+pub(crate) use os::*;
+
+/// Moves a file or folder to a name that must be free. It needs no hard links.
+pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        use rustix::io::Errno;
+        match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {}
+            renamed => return Ok(renamed?),
+        }
+    }
+    // This file system cannot refuse for us, so the name is claimed first. A folder needs no claim:
+    // no system renames over one that holds anything.
+    if from.is_dir() {
+        return if to.symlink_metadata().is_ok() {
+            Err(io::ErrorKind::AlreadyExists.into())
+        } else {
+            fs::rename(from, to)
+        };
+    }
+    drop(File::create_new(to)?);
+    fs::rename(from, to).inspect_err(|_| drop(fs::remove_file(to)))
+}
+
+#[cfg(unix)]
+mod os {
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::os::unix::fs::{FileExt, MetadataExt};
+    use std::path::Path;
+
+    use rustix::io::Errno;
+
+    pub(crate) fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        file.read_exact_at(buffer, offset)
+    }
+
+    pub(crate) fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        file.write_all_at(bytes, offset)
+    }
+
+    pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
+        match File::open(path)?.sync_all() {
+            // Some network file systems cannot sync a folder, and do not need to.
+            Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
+            synced => synced,
+        }
+    }
+
+    /// Takes the lock that Java's `FileChannel.tryLock` takes. `flock` would not conflict with it.
+    pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
+        match rustix::fs::fcntl_lock(file, rustix::fs::FlockOperation::NonBlockingLockExclusive) {
+            Err(Errno::AGAIN | Errno::ACCESS) => Ok(false),
+            locked => Ok(locked.map(|()| true)?),
+        }
+    }
+
+    /// What tells a file from another of the same size and modification time.
+    pub(crate) fn identity(metadata: &Metadata) -> [i64; 3] {
+        [metadata.ino() as i64, metadata.ctime(), metadata.ctime_nsec()]
+    }
+
+    /// Gives a file the owner and permissions of another, so that a server can still write what root saved.
+    pub(crate) fn inherit(path: &Path, from: &Metadata) -> io::Result<()> {
+        inherit_owner(path, from);
+        let permissions = from.permissions();
+        if path.metadata()?.permissions() == permissions { Ok(()) } else { std::fs::set_permissions(path, permissions) }
+    }
+
+    /// Only root may give a file away; anyone else's stays their own.
+    pub(crate) fn inherit_owner(path: &Path, from: &Metadata) {
+        if std::os::unix::fs::lchown(path, Some(from.uid()), Some(from.gid())).is_err() {
+            let _ = std::os::unix::fs::lchown(path, None, Some(from.gid()));
+        }
+    }
+
+    /// Makes a child lead a process group, so that it can be ended together with its own children.
+    #[cfg(feature = "harness")]
+    pub(crate) fn own_process_group(command: &mut std::process::Command) {
+        std::os::unix::process::CommandExt::process_group(command, 0);
+    }
+
+    /// Ends the group of a child that was started with [`own_process_group`].
+    #[cfg(feature = "harness")]
+    pub(crate) fn kill_process_group(pid: u32) {
+        use rustix::process::{Pid, Signal};
+        // To the system, group 1 means every process.
+        if let Some(pid) = i32::try_from(pid).ok().filter(|&pid| pid > 1).and_then(Pid::from_raw) {
+            let _ = rustix::process::kill_process_group(pid, Signal::KILL);
+        }
+    }
+}
+
+#[cfg(windows)]
+mod os {
+    use std::fs::{File, Metadata, TryLockError};
+    use std::io;
+    use std::os::windows::fs::{FileExt, MetadataExt};
+    use std::path::Path;
+
+    pub(crate) fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut done = 0;
+        while done < buffer.len() {
+            match file.seek_read(&mut buffer[done..], offset + done as u64)? {
+                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+                read => done += read,
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+        io::Write::write_all(&mut file, bytes)
+    }
+
+    /// NTFS journals its folders.
+    pub(crate) fn sync_folder(_path: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub(crate) fn try_lock(file: &File) -> io::Result<bool> {
+        match file.try_lock() {
+            Ok(()) => Ok(true),
+            Err(TryLockError::WouldBlock) => Ok(false),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    pub(crate) fn identity(metadata: &Metadata) -> [i64; 3] {
+        [metadata.creation_time() as i64, 0, 0]
+    }
+
+    /// A new file takes its access rights from its folder.
+    pub(crate) fn inherit(_path: &Path, _from: &Metadata) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub(crate) fn inherit_owner(_path: &Path, _from: &Metadata) {}
+
+    #[cfg(feature = "harness")]
+    pub(crate) fn own_process_group(command: &mut std::process::Command) {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+    }
+
+    #[cfg(feature = "harness")]
+    pub(crate) fn kill_process_group(pid: u32) {
+        let _ = std::process::Command::new("taskkill").args(["/F", "/T", "/PID", &pid.to_string()]).output();
+    }
+}
