@@ -20,9 +20,11 @@ mod entry;
 mod registry;
 mod report;
 mod resolve;
+mod section;
 mod state;
 
 pub use entry::{Block, BlockId, Property, State, StateId};
 pub use registry::Registry;
+pub use section::BlockSection;
 pub use state::BlockState;
 pub(crate) use state::{qualify, write_state};

@@ -155,9 +155,10 @@ fn count_cells(cells: &[u16], counts: &mut [u16]) {
             let bytes = _mm256_packus_epi16(from_lanes(a), from_lanes(b));
             _mm256_adds_epu8(_mm256_sub_epi8(bytes, first), _mm256_set1_epi8(0x70))
         };
-        let groups = cells.as_chunks::<16>().0.as_chunks::<2>().0.as_chunks::<8>().0.iter().map(|[a, b, c, d, e, f, g, h]| {
-            [narrow(a), narrow(b), narrow(c), narrow(d), narrow(e), narrow(f), narrow(g), narrow(h)]
-        });
+        let groups =
+            cells.as_chunks::<16>().0.as_chunks::<2>().0.as_chunks::<8>().0.iter().map(|[a, b, c, d, e, f, g, h]| {
+                [narrow(a), narrow(b), narrow(c), narrow(d), narrow(e), narrow(f), narrow(g), narrow(h)]
+            });
         tally(groups, counts);
     }
 }

@@ -109,7 +109,8 @@ impl<T: Copy + Eq + Hash> Container<T> {
         }
         let palette = &palette[..palette.len().min(Format::MAX_PALETTE)];
         let mut firsts = HashMap::default();
-        let first: Vec<u16> = palette.iter().enumerate().map(|(index, value)| *firsts.entry(value).or_insert(index as u16)).collect();
+        let first: Vec<u16> =
+            palette.iter().enumerate().map(|(index, value)| *firsts.entry(value).or_insert(index as u16)).collect();
         if firsts.len() < palette.len() {
             slots.iter_mut().for_each(|slot| *slot = first[usize::from(*slot)]);
         }
@@ -164,7 +165,8 @@ impl<T: Copy + Eq + Hash> Container<T> {
     fn find(&self, value: T) -> Option<usize> {
         match (&self.cells, self.palette.first_chunk::<FEW>()) {
             (Cells::Nibbles(_), Some(few)) => {
-                let found = few.iter().enumerate().fold(0u16, |found, (slot, held)| found | u16::from(*held == value) << slot);
+                let found =
+                    few.iter().enumerate().fold(0u16, |found, (slot, held)| found | u16::from(*held == value) << slot);
                 (found != 0).then(|| found.trailing_zeros() as usize)
             }
             (Cells::Uniform, _) => (self.palette[0] == value).then_some(0),
@@ -235,7 +237,11 @@ impl<T: Copy + Eq + Hash> Container<T> {
 
     /// Each value in use, with the number of its cells.
     pub fn counts(&self) -> impl Iterator<Item = (T, usize)> + '_ {
-        self.palette.iter().zip(&self.uses).filter(|(_, uses)| **uses > 0).map(|(value, uses)| (*value, usize::from(*uses)))
+        self.palette
+            .iter()
+            .zip(&self.uses)
+            .filter(|(_, uses)| **uses > 0)
+            .map(|(value, uses)| (*value, usize::from(*uses)))
     }
 
     /// The bits that a cell takes now: 0, 4, 8 or 16.

@@ -95,7 +95,9 @@ impl<'a> Packed<'a> {
             return 0;
         }
         #[cfg(target_arch = "x86_64")]
-        if let Some(largest) = self.vector().and_then(|avx2| avx2.unpack(bits, self.format.spans(bits), self.words, cells)) {
+        if let Some(largest) =
+            self.vector().and_then(|avx2| avx2.unpack(bits, self.format.spans(bits), self.words, cells))
+        {
             return largest;
         }
         if self.format.spans(bits) {

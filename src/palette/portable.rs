@@ -70,7 +70,9 @@ pub(super) fn pack_padded(bits: usize, cells: &[u16], words: &mut [i64]) {
 }
 
 fn pack_width<const BITS: usize, const EACH: usize>(cells: &[u16], words: &mut [i64]) {
-    let gather = |cells: &[u16]| cells.iter().enumerate().fold(0, |word, (place, &cell)| word | i64::from(cell) << (place * BITS));
+    let gather = |cells: &[u16]| {
+        cells.iter().enumerate().fold(0, |word, (place, &cell)| word | i64::from(cell) << (place * BITS))
+    };
     let (whole, rest) = cells.as_chunks::<EACH>();
     words.iter_mut().zip(whole).for_each(|(word, cells)| *word = gather(cells));
     words[words.len() - 1] |= gather(rest);
