@@ -1,0 +1,1 @@
+//! Records from before 1.18.
