@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Locked,
     /// A file changed since it was read, or a base is not the one expected.
     Conflict,
+    /// An upgrade depends on the dimension or generator, and none was given.
+    MissingContext,
     /// The data is sound, but uses something that this crate does not handle.
     Unsupported,
 }

@@ -20,6 +20,9 @@
 //! # Ok::<(), chunkproof::Error>(())
 //! ```
 
+// Functions that recursion passes through are force-inlined only in optimised builds. Unoptimised, their
+// merged frames would overflow an ordinary stack before the depth limit.
+
 mod array;
 mod compound;
 mod document;

@@ -42,7 +42,7 @@ impl<'a> Scanner<'a> {
         scanned.map_err(|fault| fault.into_error())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn payload(&mut self, id: u8, at: usize, levels_left: usize) -> Scanned {
         match id {
             1 => self.skip(at, 1),
@@ -103,7 +103,7 @@ impl<'a> Scanner<'a> {
         Ok(self.close(extent, at))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&mut self, at: usize) -> Scanned {
         /// Masks that keep the top bits of the first n of 32 bytes, starting at 32 - n.
         static TOP_BITS: [u8; 64] = *[[0x80; 32], [0; 32]].as_flattened().first_chunk().unwrap();

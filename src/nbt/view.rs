@@ -303,7 +303,7 @@ impl Entries<'_> {
 impl<'a> Iterator for Entries<'a> {
     type Item = (NbtStr<'a>, ValueRef<'a>);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         let id = self.0.document.bytes[self.0.at as usize];
         if id == 0 {
@@ -391,7 +391,7 @@ pub struct Elements<'a> {
 impl<'a> Iterator for Elements<'a> {
     type Item = ValueRef<'a>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<ValueRef<'a>> {
         self.left = self.left.checked_sub(1)?;
         Some(self.cursor.value(self.id))

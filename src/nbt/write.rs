@@ -66,7 +66,7 @@ impl<'a> Writer<'a> {
         Err(error)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, value: &Value, levels_left: usize) -> Written {
         match value {
             Value::Byte(n) => self.put(n.to_be_bytes()),
@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keyed(&mut self, key: &NbtString, value: &Value, levels_left: usize) -> Written {
         self.output.push(value.tag() as u8);
         self.string(key)?;

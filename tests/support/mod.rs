@@ -7,7 +7,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// A path in the folder of real worlds and game data. Fails if it is not there.
 pub fn shared(relative: &str) -> PathBuf {
-    let root = std::env::var_os("CHUNKPROOF_SHARED").expect("set CHUNKPROOF_SHARED to the folder with corpus/ and game-data/");
+    let root =
+        std::env::var_os("CHUNKPROOF_SHARED").expect("set CHUNKPROOF_SHARED to the folder with corpus/ and game-data/");
     let path = Path::new(&root).join(relative);
     assert!(path.exists(), "{} is missing", path.display());
     path
@@ -80,5 +81,9 @@ pub fn chunkproof<A: AsRef<std::ffi::OsStr>>(folder: &Path, args: impl IntoItera
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_chunkproof"));
     let output = command.args(args).current_dir(folder).env_remove("GITHUB_ACTIONS").output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().expect("killed by a signal"), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Ran {
+        code: output.status.code().expect("killed by a signal"),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
