@@ -1,13 +1,17 @@
 //! `chunkproof adapter`.
 
-use chunkproof::{Error, ErrorKind, Result};
+use std::io;
+
+use chunkproof::Result;
+use chunkproof::harness::{Own, serve};
 
 use super::{Global, Status};
 
-/// Not built yet
+/// Serve our own library over the adapter protocol, on standard input and output
 #[derive(clap::Args)]
 pub struct Args {}
 
 pub fn run(_args: Args, _global: &Global) -> Result<Status> {
-    Err(Error::new(ErrorKind::Unsupported, "not built yet"))
+    serve(&Own, io::stdin(), io::stdout())?;
+    Ok(Status::Success)
 }

@@ -1,13 +1,173 @@
 //! `chunkproof run`.
 
-use chunkproof::{Error, ErrorKind, Result};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use super::{Global, Status};
+use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
+use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
+use chunkproof::{Context, DataVersion, Error, Result};
 
-/// Not built yet
+use super::{Global, Status, output};
+
+/// Compare an implementation with references, and write a hashed report
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The adapter under test [default: our own library]
+    #[arg(long, value_name = "CMD")]
+    candidate: Option<String>,
+    #[command(flatten)]
+    sides: Sides,
+    #[command(flatten)]
+    cases: Cases,
+    /// Which differences fail the run; our own library is always held to all
+    #[arg(long, value_parser = ["required", "all"], default_value = "required")]
+    tier: String,
+    /// Also compare on the real files of this world, folder or file; may be repeated
+    #[arg(long, value_name = "PATH")]
+    world: Vec<PathBuf>,
+    /// Accept exactly the differences that this file lists
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+    /// Rewrite the --known file to accept this run
+    #[arg(long, requires = "known", conflicts_with_all = ["shard", "fail_fast"])]
+    update_known: bool,
+    /// Run only part I of N, counted from 1; `report merge` joins the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Steps that shrinking may spend on each failure
+    #[arg(long, value_name = "N", default_value_t = Options::SHRINK_STEPS)]
+    shrink_steps: u32,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Folder for report.json, report.html, junit.xml and failures/
+    #[arg(long, value_name = "DIR", default_value = "reports/latest")]
+    out: PathBuf,
+}
 
-pub fn run(_args: Args, _global: &Global) -> Result<Status> {
-    Err(Error::new(ErrorKind::Unsupported, "not built yet"))
+/// The flags that open implementations.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Sides {
+    /// An adapter, recordings, the game's blocks.json, or a folder of upgrade pairs. If repeated, the first that has an
+    /// operation answers it
+    #[arg(long, value_name = "CMD|PATH")]
+    pub reference: Vec<String>,
+    /// Use only the forms of this data version, such as 3955 for 1.21.1
+    #[arg(long, value_name = "N")]
+    data_version: Option<i32>,
+    /// Seconds that an adapter may take over one answer
+    #[arg(long, value_name = "S", default_value_t = Adapter::DEFAULT_TIMEOUT.as_secs_f64(), value_parser = seconds)]
+    timeout: f64,
+}
+
+/// The flags that choose cases.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Cases {
+    /// Only these suites [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = suite_names())]
+    pub suite: Vec<String>,
+    /// Make this many seeded cases a suite
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Make the seeded cases from this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+fn suite_names() -> Vec<&'static str> {
+    harness::SUITES.iter().map(|suite| suite.name()).collect()
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds)).ok_or("expected seconds, from 0.001 to 1000000")
+}
+
+impl Sides {
+    fn open(&self, name: &str) -> Result<Box<dyn Implementation>> {
+        harness::open(name, self.data_version.map(DataVersion), Duration::from_secs_f64(self.timeout))
+    }
+
+    /// Opens the candidate, which is our own library unless one is named.
+    pub fn candidate(&self, name: Option<&str>) -> Result<Box<dyn Implementation>> {
+        name.map_or_else(|| Ok(Box::new(Own) as _), |name| self.open(name))
+    }
+
+    pub fn references(&self) -> Result<Vec<Box<dyn Implementation>>> {
+        self.reference.iter().map(|name| self.open(name)).collect()
+    }
+}
+
+impl Cases {
+    pub fn plan(&self, sides: &Sides) -> Plan {
+        Plan {
+            data_version: sides.data_version.map(DataVersion),
+            seed: self.seed,
+            cases: self.cases,
+            ..Plan::default()
+        }
+    }
+}
+
+/// Makes Ctrl-C, and a request to terminate, take the adapters down with us.
+pub fn end_children_on_signal() -> Result<()> {
+    let end = || {
+        harness::end_children();
+        chunkproof::durable::remove_unpublished();
+        std::process::exit(130);
+    };
+    ctrlc::set_handler(end).map_err(|error| Error::invalid(format!("cannot handle Ctrl-C: {error}")))
+}
+
+pub fn run(args: Args, global: &Global) -> Result<Status> {
+    let out = OutDir::clear(&args.out)?;
+    end_children_on_signal()?;
+    args.world.iter().try_for_each(|world| world.metadata().map(drop).in_file(world))?;
+    let read = if args.update_known { Known::read_or_empty } else { Known::read };
+    let known = args.known.as_ref().map(|file| read(file, Kind::Run)).transpose()?;
+    let candidate = args.sides.candidate(args.candidate.as_deref())?;
+    let references = args.sides.references()?;
+
+    let bar = output::progress(0, "in");
+    let progress = |Progress { suite, done, total, failed }: Progress<'_>| {
+        bar.set_message(if failed == 0 { suite.into() } else { format!("{suite}, {failed} failed") });
+        bar.set_length(total);
+        bar.set_position(done);
+    };
+    let options = Options {
+        references: references.iter().map(Box::as_ref).collect(),
+        plan: Plan { worlds: args.world, ..args.cases.plan(&args.sides) },
+        suites: args.cases.suite,
+        all_tiers: args.tier == "all",
+        known: known.as_ref(),
+        update_known: args.update_known,
+        shard: args.shard,
+        shrink_steps: args.shrink_steps,
+        fail_fast: args.fail_fast,
+        jobs: None,
+        progress: Some(&progress),
+    };
+    let finished = harness::run(&*candidate, &options);
+    bar.finish_and_clear();
+    let mut finished = finished?;
+    finished.report.host.candidate = args.candidate;
+    if let (Some(updated), Some(file)) = (&finished.updated_known, &args.known) {
+        updated.write(file)?;
+        output::note(format_args!("{} now lists {} known differences", file.display(), updated.ids().len()));
+    }
+    publish(&finished, out, global)
+}
+
+/// Writes a run's reports, prints its result, and gives its exit status.
+pub fn publish(run: &Run, out: OutDir, global: &Global) -> Result<Status> {
+    let folder = out.path().to_owned();
+    let sealed = run.publish(out)?;
+    if global.json {
+        output::json(&sealed)?;
+    } else {
+        output::print(|out| out.write_all(run.to_text(Some(&folder), true).as_bytes()))?;
+        output::line(format_args!("report {}", folder.join("report.html").display()))?;
+    }
+    Ok(if sealed.verdict() == Verdict::Fail { Status::Found } else { Status::Success })
 }

@@ -1,0 +1,5 @@
+//! Operations on fluids.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

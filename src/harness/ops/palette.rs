@@ -1,0 +1,5 @@
+//! Operations on paletted containers.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

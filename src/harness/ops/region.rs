@@ -1,0 +1,5 @@
+//! Operations on region files.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

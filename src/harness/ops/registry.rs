@@ -1,0 +1,5 @@
+//! Operations on block state ids.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

@@ -1,0 +1,5 @@
+//! Operations on NBT as text.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

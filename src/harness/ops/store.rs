@@ -1,0 +1,5 @@
+//! Operations on a store.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

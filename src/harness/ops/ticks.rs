@@ -1,0 +1,5 @@
+//! Operations on scheduled ticks.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

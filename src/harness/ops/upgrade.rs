@@ -1,0 +1,5 @@
+//! Operations that upgrade saved data.
+
+use super::Op;
+
+pub(super) const OPS: &[Op] = &[];

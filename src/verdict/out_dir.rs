@@ -1,0 +1,70 @@
+//! The folder given as `--out`.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::Sealed;
+use crate::{Context, Error, Result, durable};
+
+/// A folder from which the last report has been removed, so that a run that dies leaves no stale pass.
+#[derive(Debug)]
+pub struct OutDir {
+    path: PathBuf,
+}
+
+impl OutDir {
+    /// Creates the folder, and removes `report.json`, `junit.xml`, `report.html` and `failures/*.json`, but nothing else.
+    pub fn clear(path: &Path) -> Result<Self> {
+        fs::create_dir_all(path).in_file(path)?;
+        for name in ["report.json", "junit.xml", "report.html"] {
+            remove(&path.join(name))?;
+        }
+        let failures = path.join("failures");
+        if failures.is_symlink() {
+            return Err(
+                Error::invalid("is a symbolic link; reports are written only inside --out").at(failures.display())
+            );
+        }
+        if failures.is_dir() {
+            let entries = fs::read_dir(&failures).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+            for entry in entries.in_file(&failures)? {
+                let file = entry.path();
+                if file.extension().is_some_and(|extension| extension == "json") && !file.is_dir() {
+                    remove(&file)?;
+                }
+            }
+            // This fails, as it should, if the folder holds anything of the user's.
+            let _ = fs::remove_dir(&failures);
+        }
+        // A read-only folder is found out now, and not after the work.
+        tempfile::tempfile_in(path).in_file(path)?;
+        Ok(Self { path: path.to_owned() })
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes `junit.xml`, `report.html` or `failures/<name>.json`.
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        let file = self.path.join(name);
+        if let Some(folder) = file.parent() {
+            fs::create_dir_all(folder).in_file(folder)?;
+        }
+        durable::replace(&file, text.as_bytes())
+    }
+
+    /// Writes `report.json`, atomically. It comes last: its presence says that the other files are whole.
+    pub fn publish(self, report: &Sealed) -> Result<()> {
+        self.write("report.json", &report.to_json())
+    }
+}
+
+fn remove(file: &Path) -> Result<()> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error).in_file(file),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,1 @@
+//! Faults that the `fluid` suite must catch.

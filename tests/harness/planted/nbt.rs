@@ -1,0 +1,1 @@
+//! Faults that the `nbt` suite must catch.

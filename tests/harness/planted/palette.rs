@@ -1,0 +1,1 @@
+//! Faults that the `palette` suite must catch.

@@ -1,0 +1,1 @@
+//! Faults that the `region` suite must catch.

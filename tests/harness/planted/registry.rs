@@ -1,0 +1,1 @@
+//! Faults that the `registry` suite must catch.

@@ -1,0 +1,1 @@
+//! Faults that the `snbt` suite must catch.

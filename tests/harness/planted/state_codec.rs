@@ -1,0 +1,1 @@
+//! Faults that the `state-codec` suite must catch.

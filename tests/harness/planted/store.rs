@@ -1,0 +1,1 @@
+//! Faults that the `store` suite must catch.

@@ -1,0 +1,1 @@
+//! Faults that the `ticks` suite must catch.

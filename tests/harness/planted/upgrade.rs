@@ -1,0 +1,1 @@
+//! Faults that the `upgrade` suite must catch.
