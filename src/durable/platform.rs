@@ -63,6 +63,27 @@ mod os {
         }
     }
 
+    /// Keeps our own other processes and threads out of a folder while the handle is open.
+    pub(crate) fn try_lock_folder(path: &Path) -> io::Result<Option<File>> {
+        let folder = File::open(path)?;
+        match folder.try_lock() {
+            Err(std::fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
+            // Some network file systems lock only files.
+            locked => Ok(locked.ok().map(|()| folder)),
+        }
+    }
+
+    /// Fails if a file in the folder `from` could not be renamed into `folder`.
+    pub(crate) fn can_move_into(folder: &Path, from: &Path) -> io::Result<()> {
+        let metadata = folder.metadata()?;
+        if metadata.dev() != from.metadata()?.dev() {
+            return Err(io::ErrorKind::CrossesDevices.into());
+        } else if metadata.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the folder is read-only"));
+        }
+        Ok(rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?)
+    }
+
     /// What tells a file from another of the same size and modification time.
     pub(crate) fn identity(metadata: &Metadata) -> [i64; 3] {
         [metadata.ino() as i64, metadata.ctime(), metadata.ctime_nsec()]
@@ -133,6 +154,15 @@ mod os {
             Err(TryLockError::WouldBlock) => Ok(false),
             Err(TryLockError::Error(error)) => Err(error),
         }
+    }
+
+    /// The lock on `session.lock` belongs to its handle here, so it keeps our own threads out too.
+    pub(crate) fn try_lock_folder(_path: &Path) -> io::Result<Option<File>> {
+        Ok(None)
+    }
+
+    pub(crate) fn can_move_into(_folder: &Path, _from: &Path) -> io::Result<()> {
+        Ok(())
     }
 
     pub(crate) fn identity(metadata: &Metadata) -> [i64; 3] {

@@ -45,7 +45,7 @@ impl Staged {
         // Without a trailing slash, which would hide a file or a link of that name.
         let destination: PathBuf = destination.components().collect();
         Self::refuse_existing(&destination)?;
-        Self::start(disk, parent(&destination), &destination)
+        Self::start(disk, parent(&destination), &random_name(), &destination)
     }
 
     /// Starts files that [`Staged::publish_files`] will put in `folder`, which is made if need be.
@@ -55,12 +55,12 @@ impl Staged {
 
     /// [`Staged::files`], through another file layer.
     pub fn files_on(disk: Arc<dyn Disk>, folder: &Path) -> Result<Self> {
-        Self::start(disk, folder, folder)
+        Self::start(disk, folder, &random_name(), folder)
     }
 
-    fn start(disk: Arc<dyn Disk>, folder: &Path, destination: &Path) -> Result<Self> {
+    pub(crate) fn start(disk: Arc<dyn Disk>, folder: &Path, name: &str, destination: &Path) -> Result<Self> {
         let _held = unpublished::hold()?;
-        let path = folder.join(format!("{}{:016x}", Self::PREFIX, RandomState::new().hash_one(std::process::id())));
+        let path = folder.join(name);
         let mut temporary = Temporary { path: path.clone(), parents: Vec::new() };
         let made = create_folders(&*disk, folder, &mut temporary.parents)
             .and_then(|()| temporary.parents.iter().try_for_each(|made| disk.sync_folder(parent(made))))
@@ -174,6 +174,10 @@ impl Drop for Staged {
             temporary.remove_parents();
         }
     }
+}
+
+fn random_name() -> String {
+    format!("{}{:016x}", Staged::PREFIX, RandomState::new().hash_one(std::process::id()))
 }
 
 fn taken(path: &Path) -> Error {

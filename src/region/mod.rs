@@ -27,6 +27,7 @@ pub use name::{external_name, file_name, parse_external_name, parse_file_name};
 pub use payload::Payload;
 pub use position::stated_position;
 pub use read::Region;
+pub(crate) use write::export_path;
 pub use write::{MAX_INLINE, RegionWriter, export, export_on, to_files};
 
 /// A region in memory: its `.mca` and `.mcc` files, by name.

@@ -1,0 +1,47 @@
+//! Keeping the game, and other savers, out of a world.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::discover::has_level;
+use crate::durable::platform;
+use crate::error::{Context, Error, ErrorKind, Result};
+
+/// Held until dropped.
+///
+/// A POSIX lock ends when its process closes any handle to the file, which is why listings leave `session.lock` out.
+#[derive(Debug)]
+pub(super) struct Lock {
+    _session: Option<File>,
+    _folder: Option<File>,
+}
+
+impl Lock {
+    pub fn take(folder: &Path) -> Result<Self> {
+        let _folder = match platform::try_lock_folder(folder) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                return Err(Error::new(ErrorKind::Locked, "another save is under way").at(folder.display()));
+            }
+            locked => locked.in_file(folder)?,
+        };
+        let path = folder.join("session.lock");
+        let session = match File::options().write(true).open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !has_level(folder) => None,
+            // Without the file, the game could start in the middle of the save.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let file = File::create_new(&path).at("cannot write here").in_file(folder)?;
+                platform::inherit_owner(&path, &folder.metadata().in_file(folder)?);
+                Some(file)
+            }
+            opened => Some(opened.in_file(&path)?),
+        };
+        if let Some(file) = &session
+            && !platform::try_lock(file).in_file(&path)?
+        {
+            let advice = "the game or a server has this world open; close it first";
+            return Err(Error::new(ErrorKind::Locked, advice).at(path.display()));
+        }
+        Ok(Self { _session: session, _folder })
+    }
+}
