@@ -41,7 +41,7 @@ impl Layout {
             folders.reverse();
         }
         let main = bukkit.as_deref().unwrap_or_default();
-        let part = BUKKIT_PARTS.iter().find(|part| bukkit.is_some() && part.1 == *dimension);
+        let part = BUKKIT_PARTS.into_iter().find(|part| bukkit.is_some() && part.1 == *dimension);
         let worlds = part.map(|part| format!("{main}{}", part.0)).into_iter().chain([main.to_owned()]);
         let homes: Vec<_> =
             worlds.flat_map(|world| folders.iter().map(move |folder| Path::new(&world).join(folder))).collect();

@@ -1,1 +1,63 @@
 //! Opening the PATH of a command, with the flags that reading commands share.
+
+use std::path::Path;
+
+use chunkproof::Result;
+use chunkproof::anvil::Anvil;
+use chunkproof::storage::{Dimension, Form, Storage};
+use chunkproof::world::{self, World};
+
+use super::{Global, output};
+
+/// How a reading command opens its PATH.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Source {}
+
+impl Source {
+    /// For commands about blocks and chunks: `level.dat` stands for its world.
+    pub fn world(&self, path: &Path, global: &Global) -> Result<World> {
+        self.storage(Anvil::world_of(path), global).map(World::from_storage)
+    }
+
+    /// For commands that take NBT files too: `level.dat` is one file.
+    pub fn storage(&self, path: &Path, global: &Global) -> Result<Box<dyn Storage>> {
+        open(path, global)
+    }
+}
+
+/// Opens what `path` names as it is stored, and prints what there is to warn of.
+pub fn open(path: &Path, global: &Global) -> Result<Box<dyn Storage>> {
+    let storage = world::open_storage(path, &global.limits())?;
+    storage.warnings().iter().for_each(output::warn);
+    Ok(storage)
+}
+
+/// The `--dimension` flag.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct InDimension {
+    /// A dimension of the world: overworld, nether, end, or an id such as mod:caves
+    #[arg(long, value_name = "ID")]
+    dimension: Option<Dimension>,
+}
+
+impl InDimension {
+    /// The dimension asked for, if any, as `storage` keys it: regions opened alone count as the overworld's.
+    pub fn given(&self, storage: &dyn Storage) -> Result<Option<Dimension>> {
+        let Some(asked) = &self.dimension else { return Ok(None) };
+        match storage.origin() {
+            Some(origin) if origin.dimension != *asked => {
+                let advice = format!("is part of {}; for {asked}, name the world's folder", origin.dimension);
+                Err(chunkproof::Error::invalid(advice).at(storage.path().display()))
+            }
+            None if storage.form() == Form::World => Ok(Some(asked.clone())),
+            _ => Ok(Some(Dimension::OVERWORLD)),
+        }
+    }
+
+    /// The dimension asked for, or else the overworld.
+    pub fn or_overworld(&self, storage: &dyn Storage) -> Result<Dimension> {
+        Ok(self.given(storage)?.unwrap_or(Dimension::OVERWORLD))
+    }
+}

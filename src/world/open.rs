@@ -1,0 +1,13 @@
+//! Choosing the back end for a path.
+
+use std::path::Path;
+
+use crate::anvil::Anvil;
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::storage::Storage;
+
+/// Opens exactly what `path` names, with the back end that keeps it. Here `level.dat` is one NBT file.
+pub fn open_storage(path: &Path, limits: &Limits) -> Result<Box<dyn Storage>> {
+    Ok(Box::new(Anvil::open(path, limits)?))
+}
