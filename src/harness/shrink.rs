@@ -100,6 +100,6 @@ fn cost(request: &Request, trial: &Compared) -> u32 {
     match trial.finding.as_ref().map(|finding| finding.outcome) {
         Some(Outcome::TimedOut) => 250,
         Some(Outcome::Crashed) => 25,
-        _ => (1 + request.size() / 2048).min(20) as u32,
+        _ => (1 + request.size() / 4096).min(8) as u32,
     }
 }

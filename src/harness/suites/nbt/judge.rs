@@ -1,0 +1,160 @@
+//! When two pieces of NBT agree.
+//!
+//! They are compared twice. If the game would load different values from them, the difference is required. If it would
+//! load the same but they are spelled differently, it is a quirk.
+
+use serde_json::Value as Json;
+
+use super::literal::{Literal, hex, quote, respell};
+use crate::harness::ops::nbt::Root;
+use crate::harness::{Difference, Rule};
+use crate::nbt::{NbtStr, Path, Step, Tag, Value};
+
+const READABLE: Rule = Rule::required("readable-output", "What is written must be NBT that the game can load, with nothing after it.");
+const ROOT_NAME: Rule = Rule::required("root-name", "The root's name must be kept, or written empty.");
+const KEYS: Rule = Rule::required("keys-kept", "Every key must be kept, unit for unit, and none added.");
+const TYPES: Rule = Rule::required("type-kept", "Every tag must keep its type.");
+const LENGTHS: Rule = Rule::required("length-kept", "A list must keep all of its elements.");
+const STRINGS: Rule = Rule::required("string-kept", "A string is UTF-16 units, and each must be kept: NUL, surrogates and U+FEFF too.");
+const VALUES: Rule = Rule::required("value-kept", "Every number and array must keep its exact value; of two equal keys, the last wins.");
+const SPELLING: Rule = Rule::required("modified-utf8", "Strings are written in the shortest modified UTF-8, with U+0000 as C0 80.");
+
+const ZERO: Rule = Rule::quirk("negative-zero", "The game loads -0.0 as 0.0, and otherwise writes the zero that it holds.");
+const NAN: Rule = Rule::quirk("nan-payload", "The game writes every NaN as 7fc00000 or 7ff8000000000000.");
+const RESPELLING: Rule = Rule::quirk("overlong-kept", "The game rewrites an overlong form or a raw 00 byte in its shortest spelling.");
+const EMPTY_LIST: Rule = Rule::quirk("empty-list-type", "The game writes an empty list with element type 0.");
+const WRAPPERS: Rule = Rule::quirk("list-wrapper", "The game unwraps each {\"\":x} in a list, and wraps again only where it must.");
+const DUPLICATES: Rule = Rule::quirk("duplicate-key", "The game keeps only the last of two equal keys.");
+const TRAILING: Rule = Rule::quirk("trailing-kept", "The game drops the bytes after the root.");
+
+/// How the NBT that a candidate wrote differs from the reference's, on the literal view. Key order is free.
+///
+/// `input` is the NBT that both were made from, or empty if there was none: an odd spelling that a candidate took from it
+/// is a quirk, while one that it made up is not.
+pub(crate) fn compare(root: Root, input: &[u8], expected: &[u8], found: &[u8]) -> Option<Difference> {
+    if expected == found {
+        return None;
+    }
+    let (ours, theirs) = match (root.view(expected), root.view(found)) {
+        (Ok(ours), Ok(theirs)) => (ours, theirs),
+        (Err(error), _) | (_, Err(error)) => {
+            let start = |bytes: &[u8]| hex(&bytes[..bytes.len().min(4096)]);
+            return Some(READABLE.broken(error, start(expected), start(found)));
+        }
+    };
+    let original = root.view(input).ok();
+    let (name, trailing) = original.as_ref().map_or((&[][..], &[][..]), |it| (it.name(), it.trailing()));
+    let with_trailing = |rule: Rule| rule.broken("after the root", hex(ours.trailing()), hex(theirs.trailing()));
+    if !theirs.trailing().is_empty() && theirs.trailing() != trailing {
+        return Some(with_trailing(READABLE));
+    }
+    // A name that is not text has no right spelling, since the game never reads it.
+    if !theirs.name().is_empty() && NbtStr::new(name).is_some() && respell(theirs.name()) != respell(name) {
+        return Some(ROOT_NAME.broken("the root's name", quote(name), quote(theirs.name())));
+    }
+    let difference = match (ours.root().map(Literal::from_view), theirs.root().map(Literal::from_view)) {
+        (Some(ours), Some(theirs)) => compare_spellings(input, &ours.sorted(), &theirs.sorted()),
+        (ours, theirs) => compare_presence(ours.as_ref(), theirs.as_ref()),
+    };
+    difference.or_else(|| (!theirs.trailing().is_empty()).then(|| with_trailing(TRAILING)))
+}
+
+fn compare_spellings(input: &[u8], expected: &Literal, found: &Literal) -> Option<Difference> {
+    if expected == found {
+        return None;
+    }
+    let made_up = |text: &&[u8]| respell(text) != *text && memchr::memmem::find(input, text).is_none();
+    first_difference(&expected.loaded(true), &found.loaded(true), lost)
+        .or_else(|| found.texts().find(made_up).map(|text| SPELLING.broken("", hex(&respell(text)), hex(text))))
+        .or_else(|| first_difference(expected, found, respelled))
+}
+
+fn compare_presence(expected: Option<&Literal>, found: Option<&Literal>) -> Option<Difference> {
+    let show = |root: Option<&Literal>| root.map_or("no tag".into(), Literal::to_string);
+    (expected != found).then(|| TYPES.broken("", show(expected), show(found)))
+}
+
+/// How the values that a candidate loaded differ from the reference's. Key order and which NaN is shown are free.
+pub(super) fn compare_loaded(expected: Option<&Value>, found: Option<&Value>) -> Option<Difference> {
+    let (expected, found) = match (expected.map(in_memory), found.map(in_memory)) {
+        (Some(expected), Some(found)) => (expected, found),
+        (expected, found) => return compare_presence(expected.as_ref(), found.as_ref()),
+    };
+    let values = expected.loaded(false);
+    if values == found.loaded(true) || values == found.loaded(false) {
+        first_difference(&expected, &found, respelled)
+    } else {
+        first_difference(&values, &found.loaded(false), lost)
+    }
+}
+
+fn in_memory(value: &Value) -> Literal {
+    let mut literal = Literal::from_value(value).sorted();
+    literal.edit_all(&|node| {
+        if node.real().is_some_and(f64::is_nan) {
+            *node = Literal::nan(node.tag());
+        }
+    });
+    literal
+}
+
+/// The rule broken where two loaded values part.
+fn lost(expected: &Literal, found: &Literal) -> Rule {
+    match expected.tag() {
+        tag if tag != found.tag() => TYPES,
+        Tag::Compound => KEYS,
+        Tag::List => LENGTHS,
+        Tag::String => STRINGS,
+        _ => VALUES,
+    }
+}
+
+/// The rule broken where two spellings of one value part.
+fn respelled(expected: &Literal, found: &Literal) -> Rule {
+    match (expected, found) {
+        (Literal::List(_, elements), Literal::List(..)) if elements.is_empty() => EMPTY_LIST,
+        (Literal::Leaf(Tag::String, _), Literal::Leaf(..)) => RESPELLING,
+        (Literal::Leaf(..), Literal::Leaf(..)) if expected.real() == Some(0.0) => ZERO,
+        (Literal::Leaf(..), Literal::Leaf(..)) => NAN,
+        (Literal::Compound(ours), Literal::Compound(theirs)) if expected.is_wrapper() == found.is_wrapper() => {
+            if ours.len() == theirs.len() { RESPELLING } else { DUPLICATES }
+        }
+        _ => WRAPPERS,
+    }
+}
+
+/// Goes down two sorted trees as far as they have the same shape, and shows them where they part.
+fn first_difference(mut expected: &Literal, mut found: &Literal, rule: fn(&Literal, &Literal) -> Rule) -> Option<Difference> {
+    let mut path = Path::default();
+    while expected != found {
+        let step = match (expected, found) {
+            (Literal::List(our_id, ours), Literal::List(their_id, theirs)) if (our_id, ours.len()) == (their_id, theirs.len()) => {
+                let index = ours.iter().zip(theirs).position(|(a, b)| a != b)?;
+                Some((Step::Index(index), &ours[index], &theirs[index]))
+            }
+            (Literal::Compound(ours), Literal::Compound(theirs)) if ours.iter().map(|it| &it.0).eq(theirs.iter().map(|it| &it.0)) => {
+                let ((key, a), (_, b)) = ours.iter().zip(theirs).find(|(a, b)| a != b)?;
+                Some((Step::Key(NbtStr::new(key).map(Into::into).unwrap_or_default()), a, b))
+            }
+            _ => None,
+        };
+        let Some((step, a, b)) = step else {
+            return Some(rule(expected, found).broken(path, expected, found));
+        };
+        path.0.push(step);
+        (expected, found) = (a, b);
+    }
+    None
+}
+
+/// A hash of `bytes` that leaves out key order and the root's name, and nothing else. `None` if they are not NBT.
+pub(crate) fn canonical(root: Root, bytes: &[u8]) -> Option<Json> {
+    let document = root.view(bytes).ok()?;
+    let sorted = Literal::from_view(document.root()?).sorted().to_bytes(Root::Nameless, b"");
+    Some(blake3::Hasher::new().update(&sorted).update(document.trailing()).finalize().to_hex().as_str().into())
+}
+
+/// The same for loaded values.
+pub(super) fn canonical_loaded(value: &Value) -> Json {
+    blake3::hash(&in_memory(value).stored().to_bytes(Root::Nameless, b"")).to_hex().as_str().into()
+}
