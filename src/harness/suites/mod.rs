@@ -3,7 +3,7 @@
 mod chunk;
 mod corpus;
 mod fluid;
-mod nbt;
+pub(super) mod nbt;
 mod palette;
 mod region;
 mod registry;

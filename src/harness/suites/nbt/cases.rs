@@ -9,16 +9,52 @@ use crate::harness::wire::Bytes;
 use crate::nbt::{NbtString, Tag, Value, ValueRef, compound};
 
 pub(super) const INTEGERS: [i64; 19] = [
-    0, 1, -1, 127, -128, 128, 255, 256, 32_767, -32_768, 65_535, i32::MAX as i64, i32::MIN as i64, 1 << 31, 1 << 32,
-    (1 << 53) + 1, i64::MAX, i64::MIN, 0x0102_0304_0506_0708,
+    0,
+    1,
+    -1,
+    127,
+    -128,
+    128,
+    255,
+    256,
+    32_767,
+    -32_768,
+    65_535,
+    i32::MAX as i64,
+    i32::MIN as i64,
+    1 << 31,
+    1 << 32,
+    (1 << 53) + 1,
+    i64::MAX,
+    i64::MIN,
+    0x0102_0304_0506_0708,
 ];
 
 /// Zero, ones, a tenth, the ends of the subnormal and the normal range, infinities, and the NaN that the game writes.
 pub(super) const FLOATS: [u32; 11] = [
-    0, 0x3f80_0000, 0xbf80_0000, 0x3dcc_cccd, 1, 0x007f_ffff, 0x0080_0000, 0x7f7f_ffff, 0x7f80_0000, 0xff80_0000, 0x7fc0_0000,
+    0,
+    0x3f80_0000,
+    0xbf80_0000,
+    0x3dcc_cccd,
+    1,
+    0x007f_ffff,
+    0x0080_0000,
+    0x7f7f_ffff,
+    0x7f80_0000,
+    0xff80_0000,
+    0x7fc0_0000,
 ];
 pub(super) const DOUBLES: [u64; 11] = [
-    0, 0x3ff << 52, 0xbff << 52, 0x3fb9_9999_9999_999a, 1, (1 << 52) - 1, 1 << 52, (0x7ff << 52) - 1, 0x7ff << 52, 0xfff << 52,
+    0,
+    0x3ff << 52,
+    0xbff << 52,
+    0x3fb9_9999_9999_999a,
+    1,
+    (1 << 52) - 1,
+    1 << 52,
+    (0x7ff << 52) - 1,
+    0x7ff << 52,
+    0xfff << 52,
     0x7ff8 << 48,
 ];
 
@@ -28,13 +64,24 @@ pub(super) const ODD_DOUBLES: [u64; 4] = [1 << 63, 0x7ff8 << 48 | 1, 0x7ff << 52
 
 /// Both sides of each change of length in modified UTF-8, and units that text libraries treat specially.
 pub(super) const UNITS: [u16; 22] = [
-    0, 1, 0x0a, 0x0d, 0x1b, 0x22, 0x5c, 0x7f, 0x80, 0xa7, 0x7ff, 0x800, 0x2028, 0xd7ff, 0xd800, 0xdbff, 0xdc00, 0xdfff, 0xe000,
-    0xfeff, 0xfffd, 0xffff,
+    0, 1, 0x0a, 0x0d, 0x1b, 0x22, 0x5c, 0x7f, 0x80, 0xa7, 0x7ff, 0x800, 0x2028, 0xd7ff, 0xd800, 0xdbff, 0xdc00, 0xdfff,
+    0xe000, 0xfeff, 0xfffd, 0xffff,
 ];
 
 /// Lead bytes that start nothing, 4-byte UTF-8, bad continuations, and sequences cut by the string's length.
 pub(super) const BAD_TEXTS: [&[u8]; 12] = [
-    b"\x80", b"\xbf", b"\xf8", b"\xff", b"\xf0\x9f\x98\x80", b"\xc3a", b"\xc3\xc3", b"\xe2a\x82", b"\xe2\x82a", b"\xc3", b"\xe2\x82", b"a\xe9",
+    b"\x80",
+    b"\xbf",
+    b"\xf8",
+    b"\xff",
+    b"\xf0\x9f\x98\x80",
+    b"\xc3a",
+    b"\xc3\xc3",
+    b"\xe2a\x82",
+    b"\xe2\x82a",
+    b"\xc3",
+    b"\xe2\x82",
+    b"a\xe9",
 ];
 
 /// The low bytes of `n`, as a number of this `tag` or as one item of this kind of array.
@@ -86,30 +133,54 @@ fn well_formed() -> Vec<(String, Input)> {
             add(format!("tag/{tag}/{index}"), Root::Named, value.clone().under_a());
         }
         add(format!("list/of-{tag}"), Root::Named, Literal::list(values).under_a());
-        add(format!("list/of-lists-of-{tag}"), Root::Named, Literal::list(vec![Literal::list(vec![sample(tag)]); 2]).under_a());
+        add(
+            format!("list/of-lists-of-{tag}"),
+            Root::Named,
+            Literal::list(vec![Literal::list(vec![sample(tag)]); 2]).under_a(),
+        );
         add(format!("list/empty-of-{tag}"), Root::Named, Literal::List(tag as u8, Vec::new()).under_a());
         add(format!("nameless/holding-{tag}"), Root::Nameless, sample(tag).under_a());
         add(format!("nameless/{tag}"), Root::Nameless, sample(tag));
         for other in Tag::ALL[1..].iter().copied() {
-            add(format!("pair/{tag}-{other}"), Root::Named, Literal::Compound(vec![(b"a".into(), sample(tag)), (b"b".into(), sample(other))]));
+            add(
+                format!("pair/{tag}-{other}"),
+                Root::Named,
+                Literal::Compound(vec![(b"a".into(), sample(tag)), (b"b".into(), sample(other))]),
+            );
             if tag < other {
-                add(format!("list/mixed-{tag}-{other}"), Root::Named, Literal::stored_list(vec![sample(tag), sample(other)]).under_a());
+                add(
+                    format!("list/mixed-{tag}-{other}"),
+                    Root::Named,
+                    Literal::stored_list(vec![sample(tag), sample(other)]).under_a(),
+                );
             }
         }
     }
     for unit in UNITS {
-        add(format!("key/U+{unit:04X}"), Root::Named, Literal::Compound(vec![(spell_units(&[unit]), sample(Tag::Byte))]));
+        add(
+            format!("key/U+{unit:04X}"),
+            Root::Named,
+            Literal::Compound(vec![(spell_units(&[unit]), sample(Tag::Byte))]),
+        );
     }
     for length in [127, 128, 255, 256, 32_767, 32_768, 40_000, 65_535] {
         add(format!("long/string-{length}"), Root::Named, Literal::Leaf(Tag::String, vec![b'a'; length]).under_a());
     }
-    add("long/string-of-3-byte-units".into(), Root::Named, Literal::Leaf(Tag::String, spell_units(&[0x20ac; 21_845])).under_a());
+    add(
+        "long/string-of-3-byte-units".into(),
+        Root::Named,
+        Literal::Leaf(Tag::String, spell_units(&[0x20ac; 21_845])).under_a(),
+    );
     add("long/key".into(), Root::Named, Literal::Compound(vec![(vec![b'a'; 65_535], sample(Tag::Byte))]));
     add("long/byte-array".into(), Root::Named, Literal::Leaf(Tag::ByteArray, vec![1; 65_537]).under_a());
     add("long/int-array".into(), Root::Named, Literal::Leaf(Tag::IntArray, vec![1; 4 * 1024]).under_a());
     add("long/long-array".into(), Root::Named, Literal::Leaf(Tag::LongArray, vec![1; 8 * 342]).under_a());
     add("long/list".into(), Root::Named, Literal::list(vec![sample(Tag::Byte); 300]).under_a());
-    add("long/compound".into(), Root::Named, Literal::Compound((0..300).map(|n| (format!("k{n}").into(), sample(Tag::Byte))).collect()));
+    add(
+        "long/compound".into(),
+        Root::Named,
+        Literal::Compound((0..300).map(|n| (format!("k{n}").into(), sample(Tag::Byte))).collect()),
+    );
     all
 }
 
@@ -123,11 +194,17 @@ pub(super) fn malformed() -> Vec<(String, Vec<u8>)> {
             all.extend((from..whole.len()).map(|end| (format!("cut/{place}{tag}-at-{end}"), whole[..end].to_vec())));
         }
         // The lengths of an array and of a list lie at these offsets.
-        let lengths = [item_size(tag).map(|_| ("", 7, in_root(sample(tag)))), Some(("list-of-", 8, in_root(Literal::list(vec![sample(tag)]))))];
+        let lengths = [
+            item_size(tag).map(|_| ("", 7, in_root(sample(tag)))),
+            Some(("list-of-", 8, in_root(Literal::list(vec![sample(tag)])))),
+        ];
         for (place, at, whole) in lengths.into_iter().flatten() {
             for length in [-1, i32::MIN, 1000, 1 << 29, i32::MAX] {
                 let rest = if length < 0 { &[0][..] } else { &whole[at + 4..] };
-                all.push((format!("length/{place}{tag}/{length}"), [&whole[..at], &length.to_be_bytes(), rest].concat()));
+                all.push((
+                    format!("length/{place}{tag}/{length}"),
+                    [&whole[..at], &length.to_be_bytes(), rest].concat(),
+                ));
             }
         }
         if tag != Tag::Compound {
@@ -141,7 +218,10 @@ pub(super) fn malformed() -> Vec<(String, Vec<u8>)> {
     all.push(("list-of-End".into(), vec![10, 0, 0, 9, 0, 1, b'a', 0, 0, 0, 0, 1, 0]));
     for text in BAD_TEXTS {
         all.push((format!("string/{}", hex(text)), in_root(Literal::Leaf(Tag::String, text.into()))));
-        all.push((format!("key/{}", hex(text)), Literal::Compound(vec![(text.into(), sample(Tag::Byte))]).to_bytes(Root::Named, b"")));
+        all.push((
+            format!("key/{}", hex(text)),
+            Literal::Compound(vec![(text.into(), sample(Tag::Byte))]).to_bytes(Root::Named, b""),
+        ));
     }
     all
 }
@@ -152,14 +232,17 @@ fn inputs() -> Vec<(String, Roundtrip, Option<&'static str>)> {
     let rows = include_str!("../../../../fixtures/cases/nbt.tsv").lines().filter(|row| !row.starts_with('#'));
     let named = rows.map(|row| {
         let mut fields = row.split('\t');
-        let (name, root, digits) = (fields.next().unwrap_or_default(), fields.next(), fields.next().unwrap_or_default());
+        let (name, root, digits) =
+            (fields.next().unwrap_or_default(), fields.next(), fields.next().unwrap_or_default());
         let digits: Vec<_> = digits.chars().filter_map(|digit| digit.to_digit(16)).collect();
         let bytes = digits.chunks(2).map(|pair| (pair[0] << 4 | pair[1]) as u8).collect();
         (name.into(), input(if root == Some("named") { Root::Named } else { Root::Nameless }, bytes), fields.next())
     });
     let mut all: Vec<_> = named.collect();
     all.extend(well_formed().into_iter().map(|(name, it)| (name, input(it.root, it.to_bytes()), None)));
-    all.extend(malformed().into_iter().map(|(name, bytes)| (format!("malformed/{name}"), input(Root::Named, bytes), None)));
+    all.extend(
+        malformed().into_iter().map(|(name, bytes)| (format!("malformed/{name}"), input(Root::Named, bytes), None)),
+    );
     for tag in [Tag::List, Tag::Compound] {
         for levels in [64, 512, 513, 20_000] {
             let seen_in = (levels >= 512).then_some("pmmp/NBT 49");
@@ -191,8 +274,28 @@ fn only_in_memory() -> Vec<(&'static str, Root, Value)> {
 
 fn coercions() -> Vec<Case> {
     const REALS: [f64; 22] = [
-        0.0, 0.5, -0.5, 0.999, 1.0, 2.9, -2.9, 127.5, -128.5, 255.9, 256.0, 32_768.5, 2_147_483_647.5, -2_147_483_647.5, 3e9, -3e9,
-        1e19, -1e19, 1e300, f64::INFINITY, f64::NEG_INFINITY, f64::NAN,
+        0.0,
+        0.5,
+        -0.5,
+        0.999,
+        1.0,
+        2.9,
+        -2.9,
+        127.5,
+        -128.5,
+        255.9,
+        256.0,
+        32_768.5,
+        2_147_483_647.5,
+        -2_147_483_647.5,
+        3e9,
+        -3e9,
+        1e19,
+        -1e19,
+        1e300,
+        f64::INFINITY,
+        f64::NEG_INFINITY,
+        f64::NAN,
     ];
     let integers = |narrow: fn(i64) -> Value| INTEGERS.map(narrow).to_vec();
     let groups = [
@@ -202,10 +305,16 @@ fn coercions() -> Vec<Case> {
         ("Long", integers(Value::from)),
         ("Float", REALS.map(|x| (x as f32).into()).to_vec()),
         ("Double", REALS.map(Value::from).to_vec()),
-        ("not-numbers", vec!["1".into(), vec![1u8].into(), vec![1i32].into(), vec![1i64].into(), Value::List(Vec::new())]),
+        (
+            "not-numbers",
+            vec!["1".into(), vec![1u8].into(), vec![1i32].into(), vec![1i64].into(), Value::List(Vec::new())],
+        ),
     ];
     let case = |(name, values): (&str, Vec<Value>)| {
-        Case::new(format!("coerce/{name}"), &Coerce { values: values.iter().map(|value| Node::of(None, value)).collect() })
+        Case::new(
+            format!("coerce/{name}"),
+            &Coerce { values: values.iter().map(|value| Node::of(None, value)).collect() },
+        )
     };
     groups.map(case).into()
 }

@@ -17,8 +17,12 @@ use crate::{Codec, Limits, Result};
 
 const INFLATED: Rule = Rule::required("same-bytes", "A stream must inflate to exactly the bytes that were compressed.");
 const END_MARK: Rule = Rule::quirk("lz4-end-mark", "The game closes an LZ4 stream with an end mark.");
-const WHOLE: Rule = Rule::required("accept-stream", "A whole stream must be read by the other side, whichever wrote it.");
-const DAMAGED: Rule = Rule::required("reject-damaged-stream", "A stream that is cut short, malformed or fails its checksum must be rejected.");
+const WHOLE: Rule =
+    Rule::required("accept-stream", "A whole stream must be read by the other side, whichever wrote it.");
+const DAMAGED: Rule = Rule::required(
+    "reject-damaged-stream",
+    "A stream that is cut short, malformed or fails its checksum must be rejected.",
+);
 
 const TEXT: &[u8] = b"minecraft:stone minecraft:stone minecraft:stone minecraft:dirt";
 const RAW: u8 = 0x16;
@@ -68,7 +72,12 @@ fn lz4_streams() -> Vec<(&'static str, Vec<u8>, Option<&'static str>)> {
 
 /// Whole streams with the options that other writers use.
 fn unusual_deflate_streams() -> std::io::Result<[(&'static str, Codec, Vec<u8>); 2]> {
-    let mut gzip = GzBuilder::new().filename("level.dat").comment("c").extra([65, 66, 0, 0]).mtime(1).write(Vec::new(), Compression::none());
+    let mut gzip = GzBuilder::new()
+        .filename("level.dat")
+        .comment("c")
+        .extra([65, 66, 0, 0])
+        .mtime(1)
+        .write(Vec::new(), Compression::none());
     let mut zlib = ZlibEncoder::new(Vec::new(), Compression::none());
     gzip.write_all(TEXT)?;
     zlib.write_all(TEXT)?;
@@ -83,8 +92,10 @@ pub(super) fn fixed() -> Vec<Case> {
     let noise: Vec<_> = (0..200u8).map(|n| xxh(&[n]) as u8).collect();
     for codec in Codec::ALL {
         // An LZ4 block holds 65,536 bytes.
-        let long = [65_535, 65_536, 65_537, 140_000].map(|size| (format!("{size}-bytes"), b"abc".repeat(size)[..size].to_vec()));
-        let short = [("nothing", &[][..]), ("one-byte", b"a"), ("text", TEXT), ("noise", &noise)].map(|(name, it)| (name.into(), it.into()));
+        let long = [65_535, 65_536, 65_537, 140_000]
+            .map(|size| (format!("{size}-bytes"), b"abc".repeat(size)[..size].to_vec()));
+        let short = [("nothing", &[][..]), ("one-byte", b"a"), ("text", TEXT), ("noise", &noise)]
+            .map(|(name, it)| (name.into(), it.into()));
         for (name, bytes) in short.into_iter().chain(long.into_iter().take(if codec == Codec::Lz4 { 4 } else { 1 })) {
             cases.push(Case::new(format!("compress/{codec}/{name}"), &Compress { codec, bytes: Bytes(bytes.clone()) }));
             cases.push(read(&name, codec, &codec.compress(&bytes)));
@@ -150,5 +161,7 @@ pub(super) fn shrink(request: &Request) -> Option<Smaller<'_>> {
     }
     let data = codec.decompress(&bytes.0, &Limits::DEFAULT).ok()?.to_vec();
     let streams = without_runs(data).take(64).map(move |less| codec.compress(&less));
-    Some(Box::new(streams.filter(move |it| it.len() < bytes.0.len()).map(|stream| request.with("bytes", Bytes(stream)))))
+    Some(Box::new(
+        streams.filter(move |it| it.len() < bytes.0.len()).map(|stream| request.with("bytes", Bytes(stream))),
+    ))
 }

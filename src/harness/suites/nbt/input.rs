@@ -45,11 +45,17 @@ impl Flaw {
     };
     const TEXT: Self = Self {
         cause: "a string that is not modified UTF-8",
-        rule: Rule::required("reject-bad-string", "A string that is not modified UTF-8, such as 4-byte UTF-8, must be rejected."),
+        rule: Rule::required(
+            "reject-bad-string",
+            "A string that is not modified UTF-8, such as 4-byte UTF-8, must be rejected.",
+        ),
     };
     pub const DEEP: Self = Self {
         cause: "nesting past 512 levels",
-        rule: Rule::required("reject-too-deep", "More than 512 nested lists and compounds must be rejected: the game cannot load them."),
+        rule: Rule::required(
+            "reject-too-deep",
+            "More than 512 nested lists and compounds must be rejected: the game cannot load them.",
+        ),
     };
     pub const ROOT: Self = Self {
         cause: "a named root that is not a compound",
@@ -116,12 +122,17 @@ impl Input {
     /// Something in it that the game loads, but that no world holds, so that refusing it loses nothing.
     pub fn oddity(&self) -> Option<&'static str> {
         let has_duplicate = |node: &Literal| match node {
-            Literal::Compound(entries) => entries.iter().map(|(key, _)| key).collect::<BTreeSet<_>>().len() < entries.len(),
+            Literal::Compound(entries) => {
+                entries.iter().map(|(key, _)| key).collect::<BTreeSet<_>>().len() < entries.len()
+            }
             _ => false,
         };
         let oddities = [
             (self.value.is_none(), "no tag at all"),
-            (self.value.as_ref().is_some_and(|root| root.tag() != Tag::Compound), "a nameless root that is not a compound"),
+            (
+                self.value.as_ref().is_some_and(|root| root.tag() != Tag::Compound),
+                "a nameless root that is not a compound",
+            ),
             (!self.trailing.is_empty(), "bytes after the root"),
             (NbtStr::new(&self.name).is_none() || respell(&self.name) != self.name, "a root name that is not text"),
             (self.any_text(|text| respell(text) != text), "an overlong form or a raw 00 in a string"),

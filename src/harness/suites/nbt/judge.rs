@@ -10,20 +10,27 @@ use crate::harness::ops::nbt::Root;
 use crate::harness::{Difference, Rule};
 use crate::nbt::{NbtStr, Path, Step, Tag, Value};
 
-const READABLE: Rule = Rule::required("readable-output", "What is written must be NBT that the game can load, with nothing after it.");
+const READABLE: Rule =
+    Rule::required("readable-output", "What is written must be NBT that the game can load, with nothing after it.");
 const ROOT_NAME: Rule = Rule::required("root-name", "The root's name must be kept, or written empty.");
 const KEYS: Rule = Rule::required("keys-kept", "Every key must be kept, unit for unit, and none added.");
 const TYPES: Rule = Rule::required("type-kept", "Every tag must keep its type.");
 const LENGTHS: Rule = Rule::required("length-kept", "A list must keep all of its elements.");
-const STRINGS: Rule = Rule::required("string-kept", "A string is UTF-16 units, and each must be kept: NUL, surrogates and U+FEFF too.");
-const VALUES: Rule = Rule::required("value-kept", "Every number and array must keep its exact value; of two equal keys, the last wins.");
-const SPELLING: Rule = Rule::required("modified-utf8", "Strings are written in the shortest modified UTF-8, with U+0000 as C0 80.");
+const STRINGS: Rule =
+    Rule::required("string-kept", "A string is UTF-16 units, and each must be kept: NUL, surrogates and U+FEFF too.");
+const VALUES: Rule =
+    Rule::required("value-kept", "Every number and array must keep its exact value; of two equal keys, the last wins.");
+const SPELLING: Rule =
+    Rule::required("modified-utf8", "Strings are written in the shortest modified UTF-8, with U+0000 as C0 80.");
 
-const ZERO: Rule = Rule::quirk("negative-zero", "The game loads -0.0 as 0.0, and otherwise writes the zero that it holds.");
+const ZERO: Rule =
+    Rule::quirk("negative-zero", "The game loads -0.0 as 0.0, and otherwise writes the zero that it holds.");
 const NAN: Rule = Rule::quirk("nan-payload", "The game writes every NaN as 7fc00000 or 7ff8000000000000.");
-const RESPELLING: Rule = Rule::quirk("overlong-kept", "The game rewrites an overlong form or a raw 00 byte in its shortest spelling.");
+const RESPELLING: Rule =
+    Rule::quirk("overlong-kept", "The game rewrites an overlong form or a raw 00 byte in its shortest spelling.");
 const EMPTY_LIST: Rule = Rule::quirk("empty-list-type", "The game writes an empty list with element type 0.");
-const WRAPPERS: Rule = Rule::quirk("list-wrapper", "The game unwraps each {\"\":x} in a list, and wraps again only where it must.");
+const WRAPPERS: Rule =
+    Rule::quirk("list-wrapper", "The game unwraps each {\"\":x} in a list, and wraps again only where it must.");
 const DUPLICATES: Rule = Rule::quirk("duplicate-key", "The game keeps only the last of two equal keys.");
 const TRAILING: Rule = Rule::quirk("trailing-kept", "The game drops the bytes after the root.");
 
@@ -124,15 +131,23 @@ fn respelled(expected: &Literal, found: &Literal) -> Rule {
 }
 
 /// Goes down two sorted trees as far as they have the same shape, and shows them where they part.
-fn first_difference(mut expected: &Literal, mut found: &Literal, rule: fn(&Literal, &Literal) -> Rule) -> Option<Difference> {
+fn first_difference(
+    mut expected: &Literal,
+    mut found: &Literal,
+    rule: fn(&Literal, &Literal) -> Rule,
+) -> Option<Difference> {
     let mut path = Path::default();
     while expected != found {
         let step = match (expected, found) {
-            (Literal::List(our_id, ours), Literal::List(their_id, theirs)) if (our_id, ours.len()) == (their_id, theirs.len()) => {
+            (Literal::List(our_id, ours), Literal::List(their_id, theirs))
+                if (our_id, ours.len()) == (their_id, theirs.len()) =>
+            {
                 let index = ours.iter().zip(theirs).position(|(a, b)| a != b)?;
                 Some((Step::Index(index), &ours[index], &theirs[index]))
             }
-            (Literal::Compound(ours), Literal::Compound(theirs)) if ours.iter().map(|it| &it.0).eq(theirs.iter().map(|it| &it.0)) => {
+            (Literal::Compound(ours), Literal::Compound(theirs))
+                if ours.iter().map(|it| &it.0).eq(theirs.iter().map(|it| &it.0)) =>
+            {
                 let ((key, a), (_, b)) = ours.iter().zip(theirs).find(|(a, b)| a != b)?;
                 Some((Step::Key(NbtStr::new(key).map(Into::into).unwrap_or_default()), a, b))
             }

@@ -67,7 +67,9 @@ impl Literal {
         let bytes = match view {
             ValueRef::List(list) => return Self::List(list.element_id(), list.iter().map(Self::from_view).collect()),
             ValueRef::Compound(compound) => {
-                return Self::Compound(compound.iter().map(|(key, it)| (key.bytes().into(), Self::from_view(it))).collect());
+                return Self::Compound(
+                    compound.iter().map(|(key, it)| (key.bytes().into(), Self::from_view(it))).collect(),
+                );
             }
             ValueRef::Byte(n) => n.to_be_bytes().into(),
             ValueRef::Short(n) => n.to_be_bytes().into(),
@@ -88,7 +90,9 @@ impl Literal {
         let bytes = match value {
             Value::List(elements) => return Self::List(0, elements.iter().map(Self::from_value).collect()),
             Value::Compound(entries) => {
-                return Self::Compound(entries.iter().map(|(key, it)| (spell_string(key), Self::from_value(it))).collect());
+                return Self::Compound(
+                    entries.iter().map(|(key, it)| (spell_string(key), Self::from_value(it))).collect(),
+                );
             }
             Value::Byte(n) => n.to_be_bytes().into(),
             Value::Short(n) => n.to_be_bytes().into(),
@@ -250,7 +254,9 @@ impl Literal {
         match self {
             Self::Leaf(..) => self,
             Self::List(_, elements) => Self::stored_list(elements.into_iter().map(Self::stored).collect()),
-            Self::Compound(entries) => Self::Compound(entries.into_iter().map(|(key, it)| (key, it.stored())).collect()),
+            Self::Compound(entries) => {
+                Self::Compound(entries.into_iter().map(|(key, it)| (key, it.stored())).collect())
+            }
         }
     }
 }
@@ -268,13 +274,18 @@ pub(super) fn quote(bytes: &[u8]) -> String {
         _ => format!("\\u{unit:04X}"),
     };
     let quoted: String = NbtStr::new(bytes).into_iter().flat_map(NbtStr::units).map(unit).collect();
-    if NbtStr::new(bytes).is_some() && respell(bytes) == bytes { format!("\"{quoted}\"") } else { format!("\"{quoted}\"<{}>", hex(bytes)) }
+    if NbtStr::new(bytes).is_some() && respell(bytes) == bytes {
+        format!("\"{quoted}\"")
+    } else {
+        format!("\"{quoted}\"<{}>", hex(bytes))
+    }
 }
 
 /// As SNBT, with what that cannot spell in angle brackets.
 impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let integer = |bytes: &[u8]| bytes[1..].iter().fold(i64::from(bytes[0] as i8), |n, &byte| n << 8 | i64::from(byte));
+        let integer =
+            |bytes: &[u8]| bytes[1..].iter().fold(i64::from(bytes[0] as i8), |n, &byte| n << 8 | i64::from(byte));
         let comma = |index| if index == 0 { "" } else { "," };
         match self {
             Self::Leaf(Tag::String, text) => f.write_str(&quote(text)),
@@ -284,7 +295,10 @@ impl fmt::Display for Literal {
                 (Some(x), _) => write!(f, "{x:?}d"),
                 (_, Some(size)) => {
                     write!(f, "[{};", &tag.to_string()[..1])?;
-                    bytes.chunks(size).enumerate().try_for_each(|(at, item)| write!(f, "{}{}", comma(at), integer(item)))?;
+                    bytes
+                        .chunks(size)
+                        .enumerate()
+                        .try_for_each(|(at, item)| write!(f, "{}{}", comma(at), integer(item)))?;
                     f.write_str("]")
                 }
                 _ => write!(f, "{}{}", integer(bytes), ["b", "s", "", "L"][*tag as usize - 1]),

@@ -28,10 +28,16 @@ const NAMELESS_ROOTS: DataVersion = DataVersion(3578);
 const MIXED_LISTS: DataVersion = DataVersion(4325);
 
 const ACCEPT_ODD: Rule = Rule::quirk("accept-odd", "The game accepts this, though no world holds it.");
-const TOO_LONG: Rule = Rule::required("reject-long-string", "A string of more than 65,535 encoded bytes must be rejected, not cut or emptied.");
-const COERCION: Rule = Rule::required("coercion", "Integers narrow to their low bits; floats saturate, and round down by accessor but toward zero by codec.");
+const TOO_LONG: Rule = Rule::required(
+    "reject-long-string",
+    "A string of more than 65,535 encoded bytes must be rejected, not cut or emptied.",
+);
+const COERCION: Rule = Rule::required(
+    "coercion",
+    "Integers narrow to their low bits; floats saturate, and round down by accessor but toward zero by codec.",
+);
 
-pub(super) struct NbtSuite;
+pub(crate) struct NbtSuite;
 
 /// The NBT that a request is about: its bytes, or its tree as it would be stored.
 fn input_of(request: &Request) -> Option<Result<Input, Flaw>> {
@@ -98,7 +104,8 @@ impl Suite for NbtSuite {
             _ if expected == found => Ok(None),
             Coerce::NAME => Ok(COERCION.compare(expected, found)),
             Decode::NAME => {
-                let (expected, found) = (Decode::output(expected)?.tree.to_value()?, Decode::output(found)?.tree.to_value()?);
+                let (expected, found) =
+                    (Decode::output(expected)?.tree.to_value()?, Decode::output(found)?.tree.to_value()?);
                 Ok(judge::compare_loaded(expected.as_ref(), found.as_ref()))
             }
             _ => {
@@ -147,9 +154,11 @@ impl Suite for NbtSuite {
             Coerce::NAME => Some(smaller::lists(request)),
             Encode::NAME => input_of(request).and_then(Result::ok).map(|input| {
                 // A string too long to store has no bytes to go through, and stays as it is.
-                let storable = |input: &Input| input.value.iter().flat_map(Literal::texts).all(|text| text.len() <= 65_535);
+                let storable =
+                    |input: &Input| input.value.iter().flat_map(Literal::texts).all(|text| text.len() <= 65_535);
                 let inputs = shrink::smaller_inputs(input).take(4096).filter(storable);
-                let encodings = inputs.filter_map(|it| cases::encoding_of(&Roundtrip { root: it.root, bytes: Bytes(it.to_bytes()) }));
+                let encodings = inputs
+                    .filter_map(|it| cases::encoding_of(&Roundtrip { root: it.root, bytes: Bytes(it.to_bytes()) }));
                 Box::new(encodings.map(|encode| Request::new(&encode)).filter(move |smaller| smaller != request)) as _
             }),
             _ => request.parse().ok().map(|Roundtrip { root, bytes }| {

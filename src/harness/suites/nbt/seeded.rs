@@ -27,7 +27,8 @@ pub(super) fn request(random: &mut Random) -> Option<Request> {
         }
         35..37 => Request::new(&encoding_of(&input(random, Style::Plain))?),
         37 => {
-            let (x, n) = (f64::from(random.draw(any::<i16>())) / 8.0, random.draw(any::<i64>()) >> random.draw(0..64u32));
+            let (x, n) =
+                (f64::from(random.draw(any::<i16>())) / 8.0, random.draw(any::<i64>()) >> random.draw(0..64u32));
             let scale = *random.pick(&[1.0, 1e6, 1e16]);
             let value = random.pick(&[Value::from(n), Value::from(x * scale), Value::from((x * scale) as f32)]).clone();
             Request::new(&Coerce { values: vec![Node::of(None, &value)] })
@@ -89,14 +90,14 @@ impl Maker<'_> {
         let n = match self.random.draw(0..8u32) {
             0 => self.random.draw(any::<i64>()),
             1..4 => *self.random.pick(&INTEGERS),
-            _ => self.random.draw(-2..6),
+            _ => self.random.draw(-2..6i64),
         };
         integer_bytes(tag, n)
     }
 
     fn text(&mut self) -> Vec<u8> {
         if self.style == Style::BadText && self.random.one_in(2) {
-            return [self.random.pick(&["", "a"]).as_bytes(), self.random.pick(&BAD_TEXTS)].concat();
+            return [self.random.pick(&["", "a"]).as_bytes(), *self.random.pick(&BAD_TEXTS)].concat();
         } else if self.oddly() && self.random.one_in(3) {
             return self.random.pick(&ODD_TEXTS).to_vec();
         } else if !self.random.one_in(6) {

@@ -26,15 +26,26 @@ pub(super) fn smaller_inputs(input: Input) -> impl Iterator<Item = Input> {
     let mut plainer = Vec::new();
     if input.root == Root::Nameless {
         let named = |root: Literal| if is_compound(&root) { root } else { root.under_a() };
-        plainer.extend(input.value.clone().map(|root| Input { root: Root::Named, value: Some(named(root)), ..input.clone() }));
+        plainer.extend(input.value.clone().map(|root| Input {
+            root: Root::Named,
+            value: Some(named(root)),
+            ..input.clone()
+        }));
     }
-    plainer.extend((0..input.trailing.len().min(2)).map(|keep| Input { trailing: input.trailing[..keep].into(), ..input.clone() }));
+    plainer.extend(
+        (0..input.trailing.len().min(2)).map(|keep| Input { trailing: input.trailing[..keep].into(), ..input.clone() }),
+    );
     plainer.extend(shorter_texts(input.name.clone()).take(64).map(|name| Input { name, ..input.clone() }));
 
     let Input { root, name, value, trailing } = input;
     let was_compound = value.as_ref().is_some_and(is_compound);
     let values = value.into_iter().flat_map(smaller_values).filter(move |value| is_compound(value) || !was_compound);
-    plainer.into_iter().chain(values.map(move |it| Input { root, name: name.clone(), value: Some(it), trailing: trailing.clone() }))
+    plainer.into_iter().chain(values.map(move |it| Input {
+        root,
+        name: name.clone(),
+        value: Some(it),
+        trailing: trailing.clone(),
+    }))
 }
 
 /// Fewer children first, then a child in its place, then simpler children.
@@ -49,7 +60,10 @@ fn smaller_values(value: Literal) -> Options<'static, Literal> {
     match value {
         Literal::Leaf(Tag::String, text) => {
             let plain = (text.iter().any(|&byte| byte != b'a')).then(|| vec![b'a'; text.len()]);
-            Box::new(retyped.chain(plain.into_iter().chain(shorter_texts(text)).map(|text| Literal::Leaf(Tag::String, text))))
+            Box::new(
+                retyped
+                    .chain(plain.into_iter().chain(shorter_texts(text)).map(|text| Literal::Leaf(Tag::String, text))),
+            )
         }
         Literal::Leaf(tag, bytes) => {
             let zeroed = bytes.iter().any(|&byte| byte != 0).then(|| vec![0; bytes.len()]);
@@ -68,7 +82,13 @@ fn smaller_values(value: Literal) -> Options<'static, Literal> {
                 fitting.map(move |element| replaced(&elements, at, element))
             });
             let fewer = without_runs(elements).map(Literal::list);
-            Box::new(retyped.chain(untyped.into_iter().flatten()).chain(fewer).chain(hoisted).chain(edited.map(Literal::list)))
+            Box::new(
+                retyped
+                    .chain(untyped.into_iter().flatten())
+                    .chain(fewer)
+                    .chain(hoisted)
+                    .chain(edited.map(Literal::list)),
+            )
         }
         Literal::Compound(entries) => {
             let entries = Rc::<[(Vec<u8>, Literal)]>::from(entries);
@@ -101,7 +121,7 @@ fn renamed(entries: Rc<[(Vec<u8>, Literal)]>, at: usize) -> impl Iterator<Item =
 
 /// `text` without runs of its characters. A surrogate pair stays whole, since a lone half is a fault of another kind.
 fn shorter_texts(text: Vec<u8>) -> impl Iterator<Item = Vec<u8>> {
-    let is_low_half = |at: usize| at >= 3 && matches!(text[at - 3..], [0xed, 0xa0..0xb0, _, 0xed, 0xb0.., ..]);
+    let is_low_half = |at: usize| at >= 3 && matches!(text[at - 3..], [0xed, 0xa0..0xb0, _, 0xed, 0xb0..0xc0, ..]);
     let is_start = |&at: &usize| at == 0 || at == text.len() || text[at] & 0xc0 != 0x80 && !is_low_half(at);
     let starts: Vec<_> = (0..=text.len()).filter(is_start).collect();
     runs(starts.len() - 1).map(move |run| [&text[..starts[run.start]], &text[starts[run.end]..]].concat())
