@@ -40,8 +40,11 @@ pub mod repair;
 #[cfg(feature = "harness")]
 pub mod harness;
 
+pub use block::BlockState;
 pub use compression::Codec;
 pub use error::{Context, Error, ErrorKind, Result};
 pub use limits::Limits;
 pub use pos::{BlockPos, ChunkPos, RegionPos};
+pub use storage::Dimension;
 pub use version::DataVersion;
+pub use world::World;

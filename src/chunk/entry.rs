@@ -6,7 +6,7 @@ use crate::nbt::{Compound, CompoundRef, NbtStr, NbtString, Value, ValueRef};
 use crate::version::DataVersion;
 
 /// The keys of a state's name and properties.
-fn keys(version: DataVersion) -> [&'static str; 2] {
+pub(crate) fn keys(version: DataVersion) -> [&'static str; 2] {
     if version >= DataVersion::STATE_ID_KEYS { ["id", "properties"] } else { ["Name", "Properties"] }
 }
 

@@ -36,3 +36,4 @@ pub use entry::{StateRef, palette_entry};
 pub use numeric::Numeric;
 pub use section::{Blocks, Paletted, SectionRef};
 pub use view::ChunkRef;
+pub(crate) use {entry::keys as state_keys, section::LEVEL_UNWRAPPED};

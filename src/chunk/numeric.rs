@@ -33,7 +33,7 @@ fn array<'a, const N: usize>(key: &str, value: Option<ValueRef<'a>>) -> Result<&
 }
 
 impl<'a> Numeric<'a> {
-    pub(super) fn new(ids: ValueRef<'a>, data: Option<ValueRef<'a>>, add: Option<ValueRef<'a>>) -> Result<Self> {
+    pub(crate) fn new(ids: ValueRef<'a>, data: Option<ValueRef<'a>>, add: Option<ValueRef<'a>>) -> Result<Self> {
         let add = add.map(|add| array("Add", Some(add))).transpose()?;
         Ok(Self { ids: array("Blocks", Some(ids))?, data: array("Data", data)?, add })
     }

@@ -11,7 +11,7 @@ use crate::palette::{Format, Packed};
 use crate::version::DataVersion;
 
 /// From 21w43a a chunk's fields are at its root, not under `Level`.
-pub(super) const LEVEL_UNWRAPPED: DataVersion = DataVersion(2844);
+pub(crate) const LEVEL_UNWRAPPED: DataVersion = DataVersion(2844);
 
 /// Where something is in a chunk, for errors: `sections[4].block_states.data`.
 #[derive(Clone, Copy, Debug)]

@@ -23,9 +23,12 @@ pub struct ChunkRef<'a> {
 impl<'a> ChunkRef<'a> {
     /// Finds the sections where the chunk's own data version keeps them.
     pub fn new(root: CompoundRef<'a>) -> Result<Self> {
-        let [version, wrapped, sections] = root.fields(["DataVersion", "Level", "sections"]);
-        let version =
-            version.and_then(ValueRef::as_number).map_or(DataVersion::UNSTAMPED, |stamp| DataVersion(stamp.int()));
+        Self::at_version(root, root.int("DataVersion").map_or(DataVersion::UNSTAMPED, DataVersion))
+    }
+
+    /// As [`ChunkRef::new`], whatever the chunk's stamp says.
+    pub(crate) fn at_version(root: CompoundRef<'a>, version: DataVersion) -> Result<Self> {
+        let [wrapped, sections] = root.fields(["Level", "sections"]);
         let wrapped = wrapped.and_then(ValueRef::as_compound);
         let old_sections = wrapped.and_then(|level| level.get("Sections"));
         let (level, sections, key, misplaced) = if version >= LEVEL_UNWRAPPED {
