@@ -32,6 +32,8 @@ pub mod diff;
 pub mod verdict;
 
 pub mod check;
+pub mod edit;
+pub mod inspect;
 pub mod migrate;
 #[cfg(feature = "store")]
 pub mod patch;

@@ -109,11 +109,6 @@ impl BlockCounts {
         }
     }
 
-    /// Adds the counts that another thread made.
-    pub fn merge(&mut self, other: Self) {
-        self.totals.extend(other.into_map());
-    }
-
     /// The number of cells of each state that has any.
     pub fn into_map(self) -> BTreeMap<BlockState, u64> {
         let numeric = (0..=u16::MAX).zip(self.numeric).filter(|(_, cells)| *cells > 0);

@@ -1,13 +1,23 @@
 //! `chunkproof completions`.
 
-use chunkproof::{Error, ErrorKind, Result};
+use chunkproof::Result;
+use clap::CommandFactory;
 
-use super::{Global, Status};
+use super::{Cli, Global, Status, output};
 
-/// Not built yet
+/// Print a shell's completion script
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Example:\n  chunkproof completions bash > ~/.local/share/bash-completion/completions/chunkproof"
+)]
+pub struct Args {
+    /// The shell
+    shell: clap_complete::Shell,
+}
 
-pub fn run(_args: Args, _global: &Global) -> Result<Status> {
-    Err(Error::new(ErrorKind::Unsupported, "not built yet"))
+pub fn run(args: Args, _global: &Global) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "chunkproof", &mut script);
+    output::print(|out| out.write_all(&script))?;
+    Ok(Status::Success)
 }

@@ -1,13 +1,36 @@
 //! `chunkproof get-block`.
 
-use chunkproof::{Error, ErrorKind, Result};
+use std::path::PathBuf;
 
-use super::{Global, Status};
+use chunkproof::{BlockPos, Result};
+use serde_json::json;
 
-/// Not built yet
+use super::source::{InDimension, Source};
+use super::{Global, Status, output, place::At};
+
+/// Print the block at a position
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  chunkproof get-block world -12 64 3 --dimension nether")]
+pub struct Args {
+    /// A world, a store, a folder of regions or a region file
+    path: PathBuf,
+    #[command(flatten)]
+    at: At,
+    #[command(flatten)]
+    dimension: InDimension,
+    #[command(flatten)]
+    source: Source,
+}
 
-pub fn run(_args: Args, _global: &Global) -> Result<Status> {
-    Err(Error::new(ErrorKind::Unsupported, "not built yet"))
+pub fn run(args: Args, global: &Global) -> Result<Status> {
+    let world = args.source.world(&args.path, global)?;
+    let state = world.block(&args.dimension.or_overworld(world.storage())?, BlockPos::from(args.at))?;
+    if global.json {
+        let properties: serde_json::Map<_, _> =
+            state.properties().map(|(key, value)| (key.into(), value.into())).collect();
+        output::json(&json!({ "state": state.to_string(), "id": state.name(), "properties": properties }))?;
+    } else {
+        output::line(state)?;
+    }
+    Ok(Status::Success)
 }

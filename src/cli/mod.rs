@@ -13,6 +13,7 @@ mod global;
 mod inspect;
 mod nbt_copy;
 mod output;
+mod place;
 mod record;
 mod repair;
 mod replay;
@@ -25,7 +26,7 @@ mod upgrade;
 
 use std::{io, process::ExitCode};
 
-use chunkproof::{ErrorKind, Result};
+use chunkproof::{Error, ErrorKind, Result, durable, harness};
 use clap::Parser;
 
 use global::Global;
@@ -40,6 +41,8 @@ enum Status {
 }
 
 const COULD_NOT: u8 = 2;
+/// What shells report for a process that SIGINT ended.
+const INTERRUPTED: i32 = 130;
 
 /// Reads, compares, mends and upgrades Minecraft Java Edition worlds, and tests other code that does
 #[derive(Parser)]
@@ -81,6 +84,10 @@ enum Command {
 
 fn dispatch(Cli { command, global }: Cli) -> Result<Status> {
     global.set_threads()?;
+    // The handler costs a thread, which the quickest commands, with nothing to clean up, do without.
+    if !matches!(command, Command::GetBlock(_) | Command::Dump(_) | Command::Inspect(_) | Command::Completions(_)) {
+        clean_up_on_signal()?;
+    }
     match command {
         Command::Run(args) => run::run(args, &global),
         Command::Record(args) => record::run(args, &global),
@@ -102,6 +109,16 @@ fn dispatch(Cli { command, global }: Cli) -> Result<Status> {
         Command::Store(args) => store::run(args, &global),
         Command::Completions(args) => completions::run(args, &global),
     }
+}
+
+/// On Ctrl-C or a request to terminate, ends every adapter and removes unpublished output.
+fn clean_up_on_signal() -> Result<()> {
+    let end = || {
+        harness::end_children();
+        durable::remove_unpublished();
+        std::process::exit(INTERRUPTED);
+    };
+    ctrlc::set_handler(end).map_err(|error| Error::invalid(format!("cannot handle Ctrl-C: {error}")))
 }
 
 pub fn main() -> ExitCode {

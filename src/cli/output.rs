@@ -58,5 +58,6 @@ fn tell(label: &str, colour: AnsiColor, message: &dyn Display) {
 /// A bar counting `unit`, drawn only when standard error is a terminal and cleared when dropped.
 pub fn progress(total: u64, unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {prefix} {msg} {eta}");
-    ProgressBar::new(total).with_style(style.expect("the template is valid")).with_prefix(unit)
+    let bar = ProgressBar::new(total).with_style(style.expect("the template is valid"));
+    bar.with_prefix(unit).with_finish(indicatif::ProgressFinish::AndClear)
 }
