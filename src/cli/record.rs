@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use chunkproof::Result;
 use chunkproof::harness::Recorder;
 
-use super::run::{Cases, Sides, end_children_on_signal};
+use super::run::{Cases, Sides};
 use super::{Global, Status, output};
 
 /// Record the answers of references, so that a run needs none installed
@@ -25,7 +25,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Status> {
-    end_children_on_signal()?;
     let references = args.sides.references()?;
     let recorder = Recorder {
         references: &references.iter().map(Box::as_ref).collect::<Vec<_>>(),

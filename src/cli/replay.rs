@@ -6,7 +6,7 @@ use chunkproof::Result;
 use chunkproof::harness::Failure;
 use serde_json::json;
 
-use super::run::{Sides, end_children_on_signal};
+use super::run::Sides;
 use super::{Global, Status, output};
 
 /// Run one failure's smallest case again, against the answer stored with it
@@ -22,7 +22,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Status> {
-    end_children_on_signal()?;
     let stored = Failure::read(&args.case)?;
     let candidate = args.sides.candidate(args.candidate.as_deref())?;
     let references = args.sides.references()?;

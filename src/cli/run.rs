@@ -110,19 +110,8 @@ impl Cases {
     }
 }
 
-/// Makes Ctrl-C, and a request to terminate, take the adapters down with us.
-pub fn end_children_on_signal() -> Result<()> {
-    let end = || {
-        harness::end_children();
-        chunkproof::durable::remove_unpublished();
-        std::process::exit(130);
-    };
-    ctrlc::set_handler(end).map_err(|error| Error::invalid(format!("cannot handle Ctrl-C: {error}")))
-}
-
 pub fn run(args: Args, global: &Global) -> Result<Status> {
     let out = OutDir::clear(&args.out)?;
-    end_children_on_signal()?;
     args.world.iter().try_for_each(|world| world.metadata().map(drop).in_file(world))?;
     let read = if args.update_known { Known::read_or_empty } else { Known::read };
     let known = args.known.as_ref().map(|file| read(file, Kind::Run)).transpose()?;
