@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
 use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
-use chunkproof::{Context, DataVersion, Error, Result};
+use chunkproof::{Context, DataVersion, Result};
 
 use super::{Global, Status, output};
 

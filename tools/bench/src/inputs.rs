@@ -46,7 +46,7 @@ impl Inputs {
             "terrain" => tile("region", self.finished(MODERN), 8192, LEVEL),
             "one region" => tile("region", self.finished(MODERN), 1024, LEVEL),
             "wide palettes" => tile("region", self.finished(MODERN).into_iter().take(64).map(widened).collect(), 1024, LEVEL),
-            "entities" => tile("entities", self.chunks(&["worlds/26.2-pastry-panic/dimensions/minecraft/overworld/entities"]), 8192, LEVEL),
+            "entities" => tile("entities", self.chunks(&["worlds/26.2-pastry-panic/dimensions/minecraft/overworld/entities", "worlds/1.18.1-go-mc/entities"]), 8192, LEVEL),
             "1.20" => tile("region", self.finished(&["worlds/1.20.5-chunker/region", "regions/1.20.4-ens-gijs", "regions/1.20.6-prismarine"]), 4096, LEVEL),
             "1.15" => tile("region", self.finished(&["regions/1.14.4-prismarine", "regions/1.15.2-chunker"]), 4096, LEVEL),
             "1.12" => tile("region", self.chunks(&["regions/1.12.2-prismarine"]), 4096, "worlds/1.12.2-debug-amulet/level.dat"),

@@ -19,7 +19,7 @@ use inputs::Inputs;
 use rows::{Goal, ROWS, Row, Timed};
 
 /// Each contender runs once a round, and its least time counts.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 struct Bench {
     chunkproof: PathBuf,
