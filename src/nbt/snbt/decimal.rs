@@ -94,6 +94,11 @@ pub(super) static BYTE_ITEMS: [[u8; 8]; 256] = {
     table
 };
 
+/// Java's name for NaN or an infinity.
+pub(super) fn non_finite_name(x: f64) -> &'static str {
+    if x.is_nan() { "NaN" } else { ["Infinity", "-Infinity"][usize::from(x < 0.0)] }
+}
+
 /// Appends a finite float as Java 19 and later print it.
 #[inline]
 pub(super) fn write_float<F: ryu::Float + LowerExp + Into<f64>>(out: &mut Vec<u8>, x: F) {

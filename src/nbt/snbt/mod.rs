@@ -16,6 +16,8 @@
 //! `""` for an empty key, and `\uD800` for a lone surrogate.
 
 mod decimal;
+mod file;
+mod json;
 mod literal;
 mod parse;
 mod print;
@@ -24,6 +26,8 @@ mod word;
 
 use std::{fmt, str::FromStr};
 
+pub use file::{Encoding, FileOptions, NbtFile};
+pub use json::Untyped;
 pub use print::{Colours, Format};
 
 use super::{Compound, Value};

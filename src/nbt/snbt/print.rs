@@ -288,7 +288,7 @@ impl<'a> Printer<'a> {
 
     #[cold]
     fn non_finite(&mut self, function: &str, x: f64) {
-        let name = if x.is_nan() { "NaN" } else { ["Infinity", "-Infinity"][usize::from(x < 0.0)] };
+        let name = decimal::non_finite_name(x);
         self.number(|out| out.extend_from_slice(format!("{function}({name})").as_bytes()), b"");
     }
 

@@ -1,5 +1,6 @@
 //! Reading bare words: strings, booleans, functions, and the numbers of older text.
 
+use super::decimal::non_finite_name;
 use super::parse::{Parser, excerpt};
 use crate::error::Result;
 use crate::nbt::Value;
@@ -88,12 +89,7 @@ impl<'a> Parser<'a> {
 }
 
 fn non_finite(word: &str) -> Option<f64> {
-    match word {
-        "NaN" => Some(f64::NAN),
-        "Infinity" => Some(f64::INFINITY),
-        "-Infinity" => Some(f64::NEG_INFINITY),
-        _ => None,
-    }
+    [f64::NAN, f64::INFINITY, f64::NEG_INFINITY].into_iter().find(|&x| non_finite_name(x) == word)
 }
 
 /// As `java.util.UUID.fromString`: a group may be short, and a long one keeps its low bits.
