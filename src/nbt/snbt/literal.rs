@@ -96,8 +96,9 @@ impl Parser<'_> {
     #[inline(always)]
     fn printed_integer(&mut self, default: Width) -> Option<(Width, i64)> {
         let bytes = self.bytes();
-        let negative = self.peek() == b'-';
-        let first = self.at + usize::from(negative);
+        let first = self.at + usize::from(self.peek() == b'-');
+        // Not the result of the `==` again, for the reason given in `eat`.
+        let negative = first > self.at;
         let (magnitude, digits) = decimal::read(bytes, first)?;
         let (width, end) = match *bytes.get(first + digits..)? {
             [b',' | b']' | b'}', ..] => (default, first + digits),
@@ -159,7 +160,7 @@ impl Parser<'_> {
     fn sign(&mut self) -> bool {
         let sign = self.token();
         self.at += usize::from(matches!(sign, b'-' | b'+'));
-        sign == b'-'
+        matches!(sign, b'-')
     }
 
     /// Whether the suffix says signed or unsigned, and its type.

@@ -73,9 +73,12 @@ impl<'a> Parser<'a> {
     /// Takes this punctuation if it comes next.
     #[inline(always)]
     pub(super) fn eat(&mut self, byte: u8) -> bool {
-        let found = self.token() == byte;
-        self.at += usize::from(found);
-        found
+        // rustc 1.95 miscompiles an integer `==` whose result is used as a number and then branched on.
+        if self.token() != byte {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline(always)]
