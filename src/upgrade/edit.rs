@@ -1,6 +1,6 @@
 //! The small edits that fixes are made of.
 
-use crate::nbt::{Compound, Number, Value};
+use crate::nbt::{Compound, NbtString, Number, Value};
 
 /// An id without the game's own namespace, which is implied where there is none.
 #[inline]
@@ -19,6 +19,10 @@ pub(super) trait Edit {
     fn name(&self, key: &str) -> Option<&str>;
     /// The number at a key, as a boolean.
     fn flag(&self, key: &str) -> Option<bool>;
+    /// The number at a key, as a float.
+    fn float(&self, key: &str) -> Option<f32>;
+    /// The number at a key, as a double.
+    fn double(&self, key: &str) -> Option<f64>;
     /// The compound at the end of a path of keys.
     fn at(&mut self, path: &[&str]) -> Option<&mut Compound>;
     /// The compound at a key, made if there is none.
@@ -33,6 +37,8 @@ pub(super) trait Edit {
     fn take_list(&mut self, key: &str) -> Option<Vec<Value>>;
     /// Removes a key if it holds a number.
     fn take_number(&mut self, key: &str) -> Option<Number>;
+    /// Removes a key if it holds a string.
+    fn take_string(&mut self, key: &str) -> Option<NbtString>;
     /// Sets a key if there is a value for it.
     fn insert_some(&mut self, key: &str, value: Option<impl Into<Value>>);
     /// Sets a key unless it is there.
@@ -45,6 +51,8 @@ pub(super) trait Edit {
     fn remove_all(&mut self, keys: &[&str]);
     /// Moves those of these keys that are present into a new compound, under new names.
     fn extract(&mut self, keys: &[(&str, &str)]) -> Compound;
+    /// Moves those of these keys, separated by spaces, that are present into a new compound.
+    fn extract_same(&mut self, keys: &str) -> Compound;
 }
 
 impl Edit for Compound {
@@ -54,6 +62,14 @@ impl Edit for Compound {
 
     fn flag(&self, key: &str) -> Option<bool> {
         self.number(key).map(Number::boolean)
+    }
+
+    fn float(&self, key: &str) -> Option<f32> {
+        self.number(key).map(Number::float)
+    }
+
+    fn double(&self, key: &str) -> Option<f64> {
+        self.number(key).map(Number::double)
     }
 
     fn at(&mut self, path: &[&str]) -> Option<&mut Compound> {
@@ -93,6 +109,13 @@ impl Edit for Compound {
         Some(taken)
     }
 
+    fn take_string(&mut self, key: &str) -> Option<NbtString> {
+        let Value::String(string) = self.get_mut(key)? else { return None };
+        let taken = std::mem::take(string);
+        self.remove(key);
+        Some(taken)
+    }
+
     fn insert_some(&mut self, key: &str, value: Option<impl Into<Value>>) {
         if let Some(value) = value {
             self.insert(key, value);
@@ -125,5 +148,9 @@ impl Edit for Compound {
 
     fn extract(&mut self, keys: &[(&str, &str)]) -> Compound {
         keys.iter().filter_map(|&(from, to)| Some((to, self.remove(from)?))).collect()
+    }
+
+    fn extract_same(&mut self, keys: &str) -> Compound {
+        keys.split(' ').filter_map(|key| Some((key, self.remove(key)?))).collect()
     }
 }

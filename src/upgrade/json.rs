@@ -46,6 +46,11 @@ impl Json {
         parser.peek().is_none().then_some(value)
     }
 
+    /// Parses a saved string leniently. A lone surrogate in it is kept.
+    pub fn parse_stored(text: &NbtString) -> Option<Self> {
+        text.as_str().map_or_else(|| Self::parse_lenient(&text.to_string()), Self::parse_lenient)
+    }
+
     /// The value of an object's key.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Self::Object(entries) = self else { return None };

@@ -60,11 +60,15 @@ impl fmt::Display for UnknownIds {
 pub(super) struct Run<'a> {
     origin: Origin<'a>,
     pub unknown_ids: UnknownIds,
+    /// The position of the fix that is being applied.
+    pub fix: usize,
+    /// How many times over that fix has called for itself.
+    pub repeats: usize,
 }
 
 impl<'a> Run<'a> {
     pub fn new(origin: Origin<'a>) -> Self {
-        Self { origin, unknown_ids: UnknownIds::default() }
+        Self { origin, unknown_ids: UnknownIds::default(), fix: 0, repeats: 0 }
     }
 
     /// Whether the chunk is in the overworld. Ask only when the answer changes the result.
@@ -79,6 +83,7 @@ impl<'a> Run<'a> {
 }
 
 fn needed<'a>(id: Option<&'a str>, what: &str) -> Result<&'a str> {
-    id.map(bare)
-        .ok_or_else(|| Error::new(ErrorKind::Invalid, format!("the result depends on the {what}, which is not known")))
+    id.map(bare).ok_or_else(|| {
+        Error::new(ErrorKind::MissingContext, format!("the result depends on the {what}, which is not known"))
+    })
 }

@@ -11,7 +11,7 @@ use crate::{Context, DataVersion, Error, ErrorKind, Result};
 ///
 /// An upgrade fails with
 /// - [`ErrorKind::Version`] for data newer than the target;
-/// - [`ErrorKind::Invalid`] if the result depends on a part of the [`Origin`] that was not given;
+/// - [`ErrorKind::MissingContext`] if the result depends on a part of the [`Origin`] that was not given;
 /// - [`ErrorKind::Unsupported`] for numeric ids that the game does not know;
 /// - [`ErrorKind::Malformed`] for data that a fix cannot make sense of without loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,11 @@ impl Upgrader {
     #[must_use]
     pub fn drop_unknown_ids(self, drop_unknown_ids: bool) -> Self {
         Self { drop_unknown_ids, ..self }
+    }
+
+    /// The same, but going no further than a version.
+    pub(super) fn stopping_at(self, version: DataVersion) -> Self {
+        Self { target: self.target.min(version), ..self }
     }
 
     /// Walks the tree afresh for each fix: the slow definition that the usual walk is tested against.
@@ -126,9 +131,9 @@ impl Upgrader {
         }
         let mut span = PLAN.span(from, self.target);
         if self.one_walk_per_fix {
-            return span.try_for_each(|fix| walk::advance(&PLAN, kind, value, fix..fix + 1, run));
+            return span.try_for_each(|fix| walk::advance(kind, value, fix..fix + 1, run));
         }
-        walk::advance(&PLAN, kind, value, span, run)
+        walk::advance(kind, value, span, run)
     }
 
     fn finish<T>(&self, data: T, from: DataVersion, run: Run) -> Result<Upgraded<T>> {

@@ -1,5 +1,6 @@
 //! The restructuring fixes, by the release that brought them.
 
+mod recurring;
 mod v1_10;
 mod v1_11;
 mod v1_12;
