@@ -1,0 +1,224 @@
+//! Writing any NBT value in one spelling: as the game loads it, with keys in order.
+
+use std::{cmp::Ordering, ops::Range};
+
+use crate::nbt::{CompoundRef, Document, ListRef, NbtStr, Tag, ValueRef};
+
+/// The order of keys: by UTF-16 unit.
+pub(in crate::diff) fn key_order(a: NbtStr<'_>, b: NbtStr<'_>) -> Ordering {
+    if a.bytes().is_ascii() && b.bytes().is_ascii() { a.bytes().cmp(b.bytes()) } else { a.units().cmp(b.units()) }
+}
+
+/// The elements of a list as loaded, if every one is a compound.
+pub(in crate::diff) fn compounds(value: ValueRef<'_>) -> Option<Vec<CompoundRef<'_>>> {
+    let list = value.as_list()?;
+    let mut compounds = Vec::with_capacity(list.len().min(64));
+    for element in list.loaded() {
+        compounds.push(element.as_compound()?);
+    }
+    Some(compounds)
+}
+
+/// Appends the canonical bytes of values from one document.
+pub(super) struct Tree<'a, 'o> {
+    pub out: &'o mut Vec<u8>,
+    /// The entries of the compounds now open.
+    open: Vec<(NbtStr<'a>, ValueRef<'a>)>,
+    /// Whether every string can be copied as it is.
+    ascii: bool,
+}
+
+impl<'a, 'o> Tree<'a, 'o> {
+    pub fn new(document: &Document<'_>, out: &'o mut Vec<u8>) -> Self {
+        Self { out, open: Vec::with_capacity(64), ascii: document.is_ascii() }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, bytes: &[u8]) {
+        self.out.extend_from_slice(bytes);
+    }
+
+    /// Writes the type and key that start a compound's entry.
+    #[inline(always)]
+    pub fn header(&mut self, tag: Tag, key: NbtStr<'_>) {
+        self.out.push(tag as u8);
+        self.string(key);
+    }
+
+    /// Writes the element type and count that start a list.
+    #[inline]
+    pub fn list_header(&mut self, tag: Tag, count: usize) {
+        self.put(&list_header(tag, count));
+    }
+
+    #[inline(always)]
+    pub fn entry(&mut self, key: NbtStr<'_>, value: ValueRef<'a>) {
+        self.header(value.tag(), key);
+        self.value(value);
+    }
+
+    pub fn value(&mut self, value: ValueRef<'a>) {
+        match value {
+            ValueRef::Byte(n) => self.put(&n.to_be_bytes()),
+            ValueRef::Short(n) => self.put(&n.to_be_bytes()),
+            ValueRef::Int(n) => self.put(&n.to_be_bytes()),
+            ValueRef::Long(n) => self.put(&n.to_be_bytes()),
+            // Adding zero turns -0.0 into 0.0, and changes no other number.
+            ValueRef::Float(x) => self.put(&if x.is_nan() { 0x7fc0_0000 } else { (x + 0.0).to_bits() }.to_be_bytes()),
+            ValueRef::Double(x) => self.put(&if x.is_nan() { 0x7ff8 << 48 } else { (x + 0.0).to_bits() }.to_be_bytes()),
+            ValueRef::ByteArray(bytes) => self.array(bytes.len(), bytes),
+            ValueRef::String(string) => self.string(string),
+            ValueRef::List(list) => self.list(list),
+            ValueRef::Compound(compound) => self.compound(compound),
+            ValueRef::IntArray(array) => self.array(array.len(), array.bytes()),
+            ValueRef::LongArray(array) => self.array(array.len(), array.bytes()),
+        }
+    }
+
+    #[inline]
+    pub fn array(&mut self, count: usize, bytes: &[u8]) {
+        self.put(&(count as u32).to_be_bytes());
+        self.put(bytes);
+    }
+
+    #[inline(always)]
+    fn string(&mut self, string: NbtStr<'_>) {
+        if self.ascii || string.bytes().is_ascii() {
+            self.put(&(string.bytes().len() as u16).to_be_bytes());
+            self.put(string.bytes());
+        } else {
+            self.wide_string(string);
+        }
+    }
+
+    /// The shortest form of each unit. That includes NUL, so that no string outgrows its length field.
+    #[inline(never)]
+    fn wide_string(&mut self, string: NbtStr<'_>) {
+        let spelled = string.canonical();
+        let mut shortest = Vec::with_capacity(spelled.len());
+        let mut bytes = spelled.iter();
+        while let Some(&byte) = bytes.next() {
+            // In the game's spelling, C0 starts nothing but NUL.
+            shortest.push(if byte == 0xc0 && bytes.next().is_some() { 0 } else { byte });
+        }
+        self.put(&(shortest.len() as u16).to_be_bytes());
+        self.put(&shortest);
+    }
+
+    pub fn compound(&mut self, compound: CompoundRef<'a>) {
+        self.compound_with(compound, |tree, key, value| tree.entry(key, value));
+    }
+
+    /// Writes a compound, leaving each of its entries, in order, to `entry`.
+    #[inline]
+    pub fn compound_with(
+        &mut self,
+        compound: CompoundRef<'a>,
+        mut entry: impl FnMut(&mut Self, NbtStr<'a>, ValueRef<'a>),
+    ) {
+        let entries = self.open(compound);
+        for index in entries.clone() {
+            let (key, value) = self.open[index];
+            entry(self, key, value);
+        }
+        self.open.truncate(entries.start);
+        self.out.push(Tag::End as u8);
+    }
+
+    /// Pushes a compound's entries in key order. Of two with one key the last stays, as in the game.
+    fn open(&mut self, compound: CompoundRef<'a>) -> Range<usize> {
+        let start = self.open.len();
+        for entry in compound {
+            self.open.push(entry);
+        }
+        let entries = &mut self.open[start..];
+        if entries.len() > 1 {
+            // Most keys differ in their first byte.
+            let ascii_order = |a: &[u8], b: &[u8]| a.first().cmp(&b.first()).then_with(|| a.cmp(b));
+            if self.ascii {
+                entries.sort_by(|a, b| ascii_order(a.0.bytes(), b.0.bytes()));
+            } else {
+                entries.sort_by(|a, b| key_order(a.0, b.0));
+            }
+            let ascii = self.ascii;
+            if entries
+                .windows(2)
+                .any(|pair| if ascii { pair[0].0.bytes() == pair[1].0.bytes() } else { pair[0].0 == pair[1].0 })
+            {
+                self.drop_repeats(start);
+            }
+        }
+        start..self.open.len()
+    }
+
+    #[cold]
+    fn drop_repeats(&mut self, start: usize) {
+        let entries = self.open.split_off(start);
+        self.open.extend(entries.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last));
+    }
+
+    fn list(&mut self, list: ListRef<'a>) {
+        let Some(first) = list.loaded().next().map(ValueRef::tag) else { return self.list_header(Tag::End, 0) };
+        if list.element_id() <= Tag::Long as u8 {
+            return self.put(list.bytes());
+        }
+        let mixed = list.element_id() == Tag::Compound as u8 && list.loaded().any(|element| element.tag() != first);
+        self.list_header(if mixed { Tag::Compound } else { first }, list.len());
+        for element in list.loaded() {
+            match element {
+                ValueRef::Compound(compound) => self.element(compound, |tree| tree.compound(compound)),
+                _ if mixed => self.wrapped(element.tag(), |tree| tree.value(element)),
+                _ => self.value(element),
+            }
+        }
+    }
+
+    /// Writes a compound that lies in a list, wrapping it if it looks like a wrapper.
+    #[inline]
+    pub fn element(&mut self, compound: CompoundRef<'a>, write: impl FnOnce(&mut Self)) {
+        if matches!(compound.bytes(), [1..=12, 0, 0, ..]) && compound.iter().all(|(key, _)| key.is_empty()) {
+            self.wrapped(Tag::Compound, write);
+        } else {
+            write(self);
+        }
+    }
+
+    fn wrapped(&mut self, tag: Tag, write: impl FnOnce(&mut Self)) {
+        self.put(&[tag as u8, 0, 0]);
+        write(self);
+        self.out.push(Tag::End as u8);
+    }
+
+    /// Writes a list of compounds in the order given.
+    pub fn ordered(&mut self, compounds: &[CompoundRef<'a>]) {
+        self.list_header(Tag::Compound, compounds.len());
+        for &compound in compounds {
+            self.element(compound, |tree| tree.compound(compound));
+        }
+    }
+
+    /// Writes a list of compounds in the order of their canonical bytes. Any other value is written as it is.
+    pub fn unordered(&mut self, value: ValueRef<'a>) {
+        let Some(compounds) = compounds(value).filter(|compounds| compounds.len() > 1) else {
+            return self.value(value);
+        };
+        self.list_header(Tag::Compound, compounds.len());
+        let start = self.out.len();
+        let mut ranges = Vec::with_capacity(compounds.len());
+        for compound in compounds {
+            let from = self.out.len() - start;
+            self.element(compound, |tree| tree.compound(compound));
+            ranges.push(from..self.out.len() - start);
+        }
+        let written = self.out.split_off(start);
+        ranges.sort_unstable_by_key(|range| &written[range.clone()]);
+        ranges.into_iter().for_each(|range| self.put(&written[range]));
+    }
+}
+
+/// The element type and count that start a list. An empty list has no type.
+#[inline]
+pub(super) fn list_header(tag: Tag, count: usize) -> [u8; 5] {
+    let [a, b, c, d] = (count as u32).to_be_bytes();
+    [if count == 0 { Tag::End } else { tag } as u8, a, b, c, d]
+}
