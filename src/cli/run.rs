@@ -1,7 +1,9 @@
 //! `chunkproof run`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs::File};
 
 use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
 use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
@@ -158,5 +160,21 @@ pub fn publish(run: &Run, out: OutDir, global: &Global) -> Result<Status> {
         output::print(|out| out.write_all(run.to_text(Some(&folder), true).as_bytes()))?;
         output::line(format_args!("report {}", folder.join("report.html").display()))?;
     }
+    if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+        tell_github(run, &folder, global)?;
+    }
     Ok(if sealed.verdict() == Verdict::Fail { Status::Found } else { Status::Success })
+}
+
+fn tell_github(run: &Run, folder: &Path, global: &Global) -> Result<()> {
+    let annotations = run.github_annotations(folder);
+    if global.json {
+        // The runner reads both streams, and standard output must stay JSON.
+        io::stderr().write_all(annotations.as_bytes())?;
+    } else {
+        output::print(|out| out.write_all(annotations.as_bytes()))?;
+    }
+    let Some(summary) = env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
+    let opened = File::options().append(true).create(true).open(&summary);
+    opened.and_then(|mut file| file.write_all(run.github_summary().as_bytes())).in_file(&summary)
 }

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::comparison::{Comparison, spelling};
+use super::difference::excerpt;
+use super::protocol::to_json;
 use super::references::{References, SEEDED};
 use super::shrink::Shrunk;
 use super::{Answer, Case, Evidence, Implementation, Outcome, Request, Side, Suite, Tier, suites, workers};
@@ -46,9 +48,19 @@ pub struct Group {
 impl Group {
     /// What tells this cause from every other, in any run.
     pub fn title(&self) -> String {
+        format!("{}: {}: {}", self.suite, self.op, self.headline())
+    }
+
+    /// The rule and the cause.
+    pub(super) fn headline(&self) -> String {
         let whose = if self.side == Side::Reference { " in the reference" } else { "" };
         let cause = self.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
-        format!("{}: {}: {}{whose}{cause}", self.suite, self.op, self.rule)
+        format!("{}{whose}{cause}", self.rule)
+    }
+
+    /// Its file, within a report's folder.
+    pub(super) fn file(&self) -> String {
+        format!("failures/{}.json", self.id)
     }
 }
 
@@ -66,6 +78,8 @@ pub struct Failure {
     pub seen_in: Option<String>,
     /// The reason that `--known` gives.
     pub reason: Option<String>,
+    /// The shrunk request, as people read it.
+    pub input: String,
     /// Where the answers to `request` differ.
     pub path: String,
     /// The reference's value there.
@@ -115,6 +129,7 @@ impl Failure {
             rule_text: difference.rule.text.into(),
             seen_in: case.seen_in.clone(),
             reason: None,
+            input: excerpt(&suite.show(&request).unwrap_or_else(|| to_json(&request).to_string()), 0),
             path: difference.path,
             expected: difference.expected,
             found: difference.found,

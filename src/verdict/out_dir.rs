@@ -42,6 +42,16 @@ impl OutDir {
         Ok(Self { path: path.to_owned() })
     }
 
+    /// As [`clear`](Self::clear), but refuses if that would remove one of the reports in `inputs`.
+    pub fn clear_sparing(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+        let report =
+            |path: &Path| if path.is_dir() { path.join("report.json") } else { path.into() }.canonicalize().ok();
+        if report(path).is_some_and(|doomed| inputs.iter().any(|input| report(input).as_ref() == Some(&doomed))) {
+            return Err(Error::invalid("is one of the reports to read; give --out another folder").at(path.display()));
+        }
+        Self::clear(path)
+    }
+
     /// The folder.
     pub fn path(&self) -> &Path {
         &self.path
@@ -49,11 +59,8 @@ impl OutDir {
 
     /// Writes `junit.xml`, `report.html` or `failures/<name>.json`.
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        let file = self.path.join(name);
-        if let Some(folder) = file.parent() {
-            fs::create_dir_all(folder).in_file(folder)?;
-        }
-        durable::replace(&file, text.as_bytes())
+        durable::confine(Path::new(name))?;
+        durable::replace(&self.path.join(name), text.as_bytes())
     }
 
     /// Writes `report.json`, atomically. It comes last: its presence says that the other files are whole.

@@ -4,4 +4,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod adapters;
+mod fakes;
+mod known;
+mod live;
 mod planted;
+mod recordings;
+mod reports;
+mod runner;
+mod stranger;

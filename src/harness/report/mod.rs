@@ -1,5 +1,10 @@
 //! What a run found, and the files that say so.
 
+mod compare;
+mod github;
+mod html;
+mod junit;
+mod merge;
 mod text;
 
 use std::collections::BTreeMap;
@@ -244,8 +249,10 @@ impl Run {
     pub fn publish(&self, out: OutDir) -> Result<Sealed> {
         let sealed = self.report.seal();
         for failure in &self.failures {
-            out.write(&format!("failures/{}.json", failure.group.id), &pretty_json(failure))?;
+            out.write(&failure.group.file(), &pretty_json(failure))?;
         }
+        out.write("junit.xml", &self.to_junit(out.path())?)?;
+        out.write("report.html", &self.to_html(&sealed, out.path())?)?;
         out.publish(&sealed)?;
         Ok(sealed)
     }

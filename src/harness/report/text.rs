@@ -6,13 +6,19 @@ use std::path::Path;
 use similar::{ChangeTag, TextDiff};
 
 use super::{Report, Run, SuiteReport};
-use crate::harness::difference::excerpt;
-use crate::harness::{Evidence, Failure, Outcome, suite};
+
+use crate::harness::{Evidence, Failure, Outcome};
 use crate::text::printable;
 use crate::verdict::{Standing, Verdict};
 
 /// The terminal shows this many failures in full, and one line for each of the rest.
 const IN_FULL: usize = 10;
+
+/// Foreign text, made safe for a terminal, for XML (which has no U+FFFE or U+FFFF), and for the log of a GitHub runner
+/// (which obeys `##[` anywhere in a line).
+pub(super) fn plain(text: &str) -> String {
+    printable(text).replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}").replace("##[", "##\\[")
+}
 
 /// `12,345`.
 pub(super) fn thousands(number: u64) -> String {
@@ -93,12 +99,23 @@ impl Report {
         summary
     }
 
+    /// How each suite's run was limited.
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        self.suites.iter().filter_map(|suite| Some(format!("{}: {}", suite.name, suite.note.as_ref()?)))
+    }
+
+    /// `failure` in full, with the command that replays it if the report is in a folder.
+    pub(super) fn failure_text(&self, failure: &Failure, out: Option<&Path>, styled: bool) -> String {
+        let replay = out.map(|out| format!("  replay   {}\n", self.replay_command(failure, out)));
+        failure.to_text(styled) + &replay.unwrap_or_default()
+    }
+
     /// The command that replays `failure`, once the report is in the folder `out`.
     pub(super) fn replay_command(&self, failure: &Failure, out: &Path) -> String {
-        let file = out.join("failures").join(format!("{}.json", failure.group.id)).display().to_string();
+        let file = out.join(failure.group.file()).display().to_string();
         let candidate = self.host.candidate.iter().flat_map(|command| ["--candidate", command]);
         let words = ["chunkproof", "replay", &file].into_iter().chain(candidate);
-        printable(&shlex::try_join(words).unwrap_or_default()).into_owned()
+        plain(&shlex::try_join(words).unwrap_or_default())
     }
 }
 
@@ -113,28 +130,27 @@ impl Failure {
         }
     }
 
-    /// What there is to say besides the two values, as printable text under headings.
+    /// What there is to say besides the rule and the two values, as printable text under headings.
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
         let seen_in = self.seen_in.as_ref().map(|report| format!(" (seen in {report})")).unwrap_or_default();
         let changed = "The known-difference file lists this case as failing in another way.";
         let stood_in =
             "Our own library answered for the smaller inputs, having agreed with the reference on the whole case.";
-        let shown = suite(&self.group.suite).ok().and_then(|suite| suite.show(&self.request));
+
         let facts = [
-            ("rule", Some(self.rule_text.clone())),
             ("known", (self.group.standing == Standing::Changed).then(|| changed.into())),
             ("reason", self.reason.clone()),
             ("case", Some(format!("{}{seen_in}", self.group.case))),
-            ("input", shown.or_else(|| serde_json::to_string(&self.request).ok()).map(|input| excerpt(&input, 0))),
+            ("input", Some(self.input.clone())),
             ("shrunk", self.shrunk_against_self.then(|| stood_in.into())),
             ("at", Some(self.path.clone()).filter(|path| !path.is_empty())),
         ];
-        facts.into_iter().filter_map(|(name, text)| Some((name, printable(&text?).into_owned()))).collect()
+        facts.into_iter().filter_map(|(name, text)| Some((name, plain(&text?)))).collect()
     }
 
     /// The lines of its detail, printable.
     pub(super) fn detail_lines(&self) -> Vec<String> {
-        self.detail.lines().map(|line| printable(&line.replace('\t', "    ")).into_owned()).collect()
+        self.detail.lines().map(|line| plain(&line.replace('\t', "    "))).collect()
     }
 
     /// The reference's value and the candidate's, with what differs marked.
@@ -147,7 +163,7 @@ impl Failure {
                 })
                 .collect()
         }
-        let (expected, found) = (printable(&self.expected), printable(&self.found));
+        let (expected, found) = (plain(&self.expected), plain(&self.found));
         let (old, new) = (words(&expected), words(&found));
         let diff = TextDiff::from_slices(&old, &new);
         // Marks help only where the two are alike.
@@ -169,7 +185,7 @@ impl Failure {
 
     fn heading(&self, paint: Paint) -> String {
         let colour = if self.group.fails { Paint::RED } else { Paint::YELLOW };
-        let title = paint.with(Paint::BOLD, &printable(&self.group.title()));
+        let title = paint.with(Paint::BOLD, &plain(&self.group.title()));
         format!(
             "{} {title} ({})\n",
             paint.with(colour, &format!("[{}]", self.label())),
@@ -181,7 +197,8 @@ impl Failure {
     pub fn to_text(&self, styled: bool) -> String {
         let paint = Paint(styled);
         let [expected, found] = self.diff();
-        let mut lines = self.facts();
+        let mut lines = vec![("rule", plain(&self.rule_text))];
+        lines.extend(self.facts());
         lines.extend([("expected", paint.diff(Paint::GREEN, &expected)), ("found", paint.diff(Paint::RED, &found))]);
         // The bar keeps an adapter's line from passing for one of ours, or for a command to a CI runner.
         lines.extend(self.detail_lines().into_iter().map(|line| ("", format!("| {line}"))));
@@ -197,22 +214,20 @@ impl Run {
         let (report, paint, mut text) = (&self.report, Paint(styled), String::new());
         let in_full = self.failures.iter().take(IN_FULL).take_while(|failure| failure.group.fails).count();
         for failure in &self.failures[..in_full] {
-            text += &failure.to_text(styled);
-            text.extend(out.map(|out| format!("  replay   {}\n", report.replay_command(failure, out))));
+            text += &report.failure_text(failure, out, styled);
             text.push('\n');
         }
         text.extend(self.failures[in_full..].iter().map(|failure| failure.heading(paint)));
         text.extend((in_full < self.failures.len()).then_some('\n'));
         text += &table(report, paint);
 
-        let notes = report.suites.iter().filter_map(|suite| Some(format!("{}: {}", suite.name, suite.note.as_ref()?)));
         let sides =
             [format!("candidate: {}", report.candidate), format!("reference: {}", report.references.join("; "))];
-        for line in sides.into_iter().chain(notes) {
-            _ = writeln!(text, "{}", printable(&line));
+        for line in sides.into_iter().chain(report.notes()) {
+            _ = writeln!(text, "{}", plain(&line));
         }
         for problem in &report.problems {
-            _ = writeln!(text, "{} {}", paint.with(Paint::RED, "problem:"), printable(problem));
+            _ = writeln!(text, "{} {}", paint.with(Paint::RED, "problem:"), plain(problem));
         }
         let colour = match report.verdict() {
             Verdict::Pass => Paint::GREEN,
@@ -235,7 +250,7 @@ fn table(report: &Report, paint: Paint) -> String {
         let shown = cells.iter().enumerate().filter(|&(column, _)| column < 3 || totals[column] > 0);
         let width = |column: usize| SuiteReport::COLUMNS[column].len().max(thousands(totals[column]).len()) + 2;
         let cells: String = shown.map(|(column, cell)| format!("{cell:>0$}", width(column))).collect();
-        format!("{:<11}{cells}  {evidence}", printable(name)).trim_end().to_owned()
+        format!("{:<11}{cells}  {evidence}", plain(name)).trim_end().to_owned()
     };
     let mut text = paint.with(Paint::BOLD, &row("suite", SuiteReport::COLUMNS.map(Into::into), "evidence")) + "\n";
     for suite in &report.suites {

@@ -24,7 +24,10 @@ pub struct Fault {
 
 impl Fault {
     /// `answer` usually bends the request, calls `Operation::answer`, and bends the result.
-    pub fn new<O: Operation + 'static>(name: &str, answer: fn(O) -> chunkproof::Result<O::Output>) -> Self {
+    pub fn new<O: Operation + 'static>(
+        name: &str,
+        answer: impl Fn(O) -> chunkproof::Result<O::Output> + Sync + 'static,
+    ) -> Self {
         let answer = Box::new(move |request: &Request| Answer::of(answer(request.parse().unwrap())));
         Self { hello: Hello::new(name, "planted", [O::NAME]), answer, is_quirk: false }
     }

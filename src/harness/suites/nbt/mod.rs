@@ -84,7 +84,7 @@ impl Suite for NbtSuite {
     }
 
     fn seeded_count(&self) -> u64 {
-        5000
+        6000
     }
 
     fn seeded(&self, random: &mut Random, _plan: &Plan) -> Option<Request> {
