@@ -4,5 +4,7 @@
 mod support;
 
 mod case;
+mod engine;
 mod legacy;
 mod rows;
+mod shared;

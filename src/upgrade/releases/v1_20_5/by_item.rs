@@ -3,7 +3,7 @@
 use super::profile;
 use super::stack::{Hidden, Stack, into_compound};
 use crate::nbt::{Compound, NbtString, Number, Value, compound};
-use crate::upgrade::edit::{Edit, bare};
+use crate::upgrade::edit::{Edit, bare, namespaced};
 use crate::upgrade::releases::recurring::numbered;
 
 const BUCKETED: &str = "NoAI Silent NoGravity Glowing Invulnerable Health Age Variant HuntingCooldown BucketVariantTag";
@@ -62,7 +62,7 @@ fn map(stack: &mut Stack) {
     let markers =
         stack.tag.take_list("Decorations").unwrap_or_default().into_iter().map(into_compound).map(|mut old| {
             let marker = compound! {
-                "type": numbered(MAP_MARKERS, old.int("type").unwrap_or(0)),
+                "type": namespaced(numbered(MAP_MARKERS, old.int("type").unwrap_or(0))),
                 "x": old.double("x").unwrap_or(0.0),
                 "z": old.double("z").unwrap_or(0.0),
                 "rotation": old.float("rot").unwrap_or(0.0),
