@@ -6,7 +6,7 @@ mod fluid;
 pub(super) mod nbt;
 mod palette;
 mod region;
-mod registry;
+pub(super) mod registry;
 mod snbt;
 mod state_codec;
 mod store;
