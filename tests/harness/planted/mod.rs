@@ -1,6 +1,7 @@
 //! Proof that the harness bites: our library with one fault planted, which the default run must catch.
 
 mod chunk;
+mod corpus;
 mod fluid;
 mod nbt;
 mod palette;
