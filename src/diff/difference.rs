@@ -1,14 +1,18 @@
 //! One difference, in the game's terms.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
 use crate::pos::BlockPos;
 use crate::text::printable;
 
+/// How many differences there are of each kind that has any.
+pub type Counts = BTreeMap<Kind, u64>;
+
 /// What differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "harness", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -110,9 +114,12 @@ impl fmt::Display for Difference {
             write!(f, "{}: ", printable(&self.what))?;
         }
         match [&self.a, &self.b].map(|side| side.as_deref().map(printable)) {
+            [Some(a), Some(b)] if self.kind == Kind::Unreadable => write!(f, "cannot be read in A: {a}; or in B: {b}"),
             [Some(a), Some(b)] => write!(f, "{a} -> {b}"),
             [Some(a), None] if self.kind == Kind::Unreadable => write!(f, "cannot be read in A: {a}"),
             [None, Some(b)] if self.kind == Kind::Unreadable => write!(f, "cannot be read in B: {b}"),
+            [Some(a), None] if a.is_empty() => f.write_str("only in A"),
+            [None, Some(b)] if b.is_empty() => f.write_str("only in B"),
             [Some(a), None] => write!(f, "only in A: {a}"),
             [None, Some(b)] => write!(f, "only in B: {b}"),
             [None, None] => f.write_str("in another order or form"),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Difference, Kind};
+use super::{Change, Counts, Difference, Kind};
 
 /// A number for each kind, in the order of [`Kind::ALL`].
 pub(super) type ByKind<T> = [T; Kind::ALL.len()];
@@ -11,11 +11,22 @@ pub(super) type ByKind<T> = [T; Kind::ALL.len()];
 /// How often each change, told without its place, was made.
 pub(super) type Changes = HashMap<(Kind, String), u64>;
 
+/// The `most` commonest changes, in an order that does not depend on the map's.
+pub(super) fn commonest(changes: Changes, most: usize) -> Vec<Change> {
+    let mut changes: Vec<_> =
+        changes.into_iter().map(|((kind, change), count)| Change { kind, change, count }).collect();
+    changes.sort_unstable_by(|a, b| (b.count, a.kind, &a.change).cmp(&(a.count, b.kind, &b.change)));
+    changes.truncate(most);
+    changes
+}
+
 /// The differences of one record.
 pub(super) struct Findings {
-    pub counts: ByKind<u64>,
+    counts: ByKind<u64>,
     pub changes: Changes,
     pub details: Vec<Difference>,
+    /// Whether the record could not be read at all.
+    pub unread: bool,
     room: ByKind<usize>,
     /// Covers every difference in full, and nothing that is the same on both sides.
     fingerprint: Xxh3Default,
@@ -27,6 +38,7 @@ impl Findings {
             counts: Default::default(),
             changes: Changes::default(),
             details: Vec::new(),
+            unread: false,
             room,
             fingerprint: Xxh3Default::new(),
         }
@@ -63,6 +75,10 @@ impl Findings {
         self.count(kind, change.into(), 1);
         self.mark(&[change.as_bytes()]);
         self.show(kind, || Difference { kind, pos: None, what: String::new(), path: String::new(), a, b });
+    }
+
+    pub fn counts(&self) -> Counts {
+        Kind::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0).collect()
     }
 
     pub fn total(&self) -> u64 {

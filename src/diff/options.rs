@@ -1,15 +1,16 @@
 //! What counts as the same.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::Pattern;
+use super::{LeftOut, Pattern};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
 /// How much two worlds may differ and still be the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "harness", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Profile {
     /// Ignores only what the game cannot tell apart.
@@ -67,12 +68,48 @@ impl Options {
     pub(super) fn leaves_out(&self) -> bool {
         self.profile != Profile::Exact || !self.ignore.is_empty()
     }
+}
 
-    /// The ignored paths in one order, as reports and digests state them.
-    pub(super) fn ignored(&self) -> Vec<String> {
-        let mut paths: Vec<_> = self.ignore.iter().map(Pattern::to_string).collect();
-        paths.sort();
-        paths.dedup();
-        paths
+/// The options that decide a result, as reports and digests state them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "harness", derive(schemars::JsonSchema))]
+pub(super) struct Rules {
+    pub profile: Profile,
+    /// The paths given to `--ignore`, sorted.
+    pub ignore: Vec<String>,
+}
+
+impl Rules {
+    /// The reason that whole chunks are left out for.
+    pub const UNFINISHED: &str = "unfinished chunks";
+
+    pub fn of(options: &Options) -> Self {
+        let ignore: BTreeSet<_> = options.ignore.iter().map(Pattern::to_string).collect();
+        Self { profile: options.profile, ignore: ignore.into_iter().collect() }
+    }
+
+    pub fn check_same(&self, other: &Self) -> Result<()> {
+        if self == other {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("mismatched: one was made with `{self}` and one with `{other}`")))
+        }
+    }
+
+    /// A comparison of no terrain must not pass for one of two worlds.
+    pub fn refuse_if_nothing_is_left(left_out: &LeftOut, any_terrain: bool) -> Result<()> {
+        match left_out.get(Self::UNFINISHED) {
+            Some(count) if !any_terrain => Err(Error::invalid(format!(
+                "the two-runs profile leaves out every chunk, as all {count} are unfinished; --profile exact takes them in"
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--profile {}", self.profile)?;
+        self.ignore.iter().try_for_each(|path| write!(f, " --ignore {path}"))
     }
 }

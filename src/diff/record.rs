@@ -1,12 +1,11 @@
 //! Comparing and hashing single records.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::explain::explain;
 use super::findings::Findings;
 use super::form::{Form, Former};
-use super::{Content, Difference, Kind, Options};
+use super::{Content, Counts, Difference, Options};
 use crate::error::{Context, Result};
 
 /// How many differences of each kind a [`Comparer`] puts into words.
@@ -36,7 +35,7 @@ pub struct Comparer {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Differences {
     /// How many there are of each kind. These are never capped.
-    pub counts: BTreeMap<Kind, u64>,
+    pub counts: Counts,
     /// The first hundred of each kind.
     pub details: Vec<Difference>,
 }
@@ -67,6 +66,13 @@ impl Comparer {
         Ok(&self.forms[0].bytes)
     }
 
+    /// The hash of a record's canonical form, or `None` for a chunk that the profile leaves out.
+    pub(super) fn hash(&mut self, content: Content<'_>) -> Result<Option<blake3::Hash>> {
+        let form = &mut self.forms[0];
+        self.former.write(content, form)?;
+        Ok((!form.unfinished).then(|| blake3::hash(&form.bytes)))
+    }
+
     /// How two records differ. Identical bytes are the same without being read; otherwise this
     /// fails as [`Comparer::canonical`] does.
     pub fn compare(&mut self, a: Content<'_>, b: Content<'_>) -> Result<Differences> {
@@ -80,7 +86,7 @@ impl Comparer {
         if form_a.bytes != form_b.bytes && !(form_a.unfinished && form_b.unfinished) {
             explain(form_a, form_b, None, &mut findings)?;
         }
-        let counts = Kind::ALL.into_iter().zip(findings.counts).filter(|&(_, count)| count > 0).collect();
+        let counts = findings.counts();
         Ok(Differences { counts, details: findings.details })
     }
 }

@@ -14,6 +14,7 @@ use std::{fmt::Write, mem};
 
 use super::findings::Findings;
 use super::form::{Form, ROOMY, Shape};
+use super::text::counted;
 use super::{Difference, Kind};
 use crate::error::Result;
 use crate::nbt::{self, Document, NbtStr, ValueRef};
@@ -23,13 +24,13 @@ use crate::version::DataVersion;
 /// `slot` is where a chunk is stored; without it, the chunk's own position is used.
 pub(super) fn explain(a: &Form, b: &Form, slot: Option<ChunkPos>, findings: &mut Findings) -> Result<()> {
     if a.shape == Shape::Bytes || a.bytes[0] != b.bytes[0] {
-        findings.mark(&[&a.bytes, &b.bytes]);
-        findings.whole(Kind::File, "bytes differ", Some(describe(a)), Some(describe(b)));
+        let sizes = [a, b].map(|form| (form.shape == Shape::Bytes).then_some(form.body().len() as u64));
+        bytes([(sizes[0], blake3::hash(&a.bytes)), (sizes[1], blake3::hash(&b.bytes))], findings);
         return Ok(());
     }
     let documents = [Document::nameless(a.body(), &ROOMY)?, Document::nameless(b.body(), &ROOMY)?];
     let roots = [documents[0].compound()?, documents[1].compound()?];
-    let versions = [a, b].map(|form| form.version.unwrap_or(DataVersion::UNSTAMPED));
+    let versions = [a.version, b.version];
     let mut explainer = Explainer { findings, versions, steps: Vec::new(), subject: Subject::default() };
     explainer.or_else(
         |explainer| match (a.shape, b.shape) {
@@ -42,13 +43,12 @@ pub(super) fn explain(a: &Form, b: &Form, slot: Option<ChunkPos>, findings: &mut
     Ok(())
 }
 
-/// A whole record, in a few words.
-fn describe(form: &Form) -> String {
-    match form.shape {
-        Shape::Bytes => format!("{} bytes with BLAKE3 {}", form.body().len(), &blake3::hash(form.body()).to_hex()[..8]),
-        Shape::Json => "JSON".into(),
-        _ => "NBT".into(),
-    }
+/// Tells two files apart by their hashes. One has a size if it is mere bytes.
+pub(super) fn bytes(files: Both<(Option<u64>, blake3::Hash)>, findings: &mut Findings) {
+    findings.mark(&[files[0].1.as_bytes(), files[1].1.as_bytes()]);
+    let [a, b] = files.map(|(size, _)| size.map_or_else(|| "readable data".into(), |size| counted(size, "byte")));
+    let b = if a == b { "as many other bytes".into() } else { b };
+    findings.whole(Kind::File, "bytes differ", Some(a), Some(b));
 }
 
 /// Something on each side.

@@ -14,11 +14,12 @@ const UNFINISHED: &str = "empty base carved liquid_carved decorated lighted mobs
     structure_references biomes noise surface carvers liquid_carvers terrain features initialize_light light spawn \
     heightmaps";
 
-pub(super) fn is_unfinished(chunk: &ChunkRef<'_>) -> bool {
-    let Some(status) = chunk.status().and_then(NbtStr::to_str) else { return false };
+pub(super) fn is_unfinished(root: CompoundRef<'_>, version: DataVersion) -> bool {
+    let level = root.compound("Level").filter(|_| version < LEVEL_UNWRAPPED).unwrap_or(root);
+    let Some(status) = level.string("Status").and_then(NbtStr::to_str) else { return false };
     let status = status.strip_prefix("minecraft:").unwrap_or(&status);
     // A finished chunk that is waiting to be extended below y = 0 is marked `empty`.
-    UNFINISHED.split(' ').any(|unfinished| unfinished == status) && chunk.level().get("below_zero_retrogen").is_none()
+    UNFINISHED.split(' ').any(|unfinished| unfinished == status) && level.get("below_zero_retrogen").is_none()
 }
 
 pub(super) fn write<'a>(

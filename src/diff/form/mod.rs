@@ -19,7 +19,6 @@ pub(super) use tree::{compounds, key_order};
 use std::mem;
 
 use super::{Options, Profile};
-use crate::chunk::ChunkRef;
 use crate::compression::Codec;
 use crate::error::{ErrorKind, Result};
 use crate::limits::Limits;
@@ -46,30 +45,35 @@ pub enum Content<'a> {
 }
 
 /// What a record turned out to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Chunk,
     Template,
     Nbt,
     Json,
-    #[default]
     Bytes,
 }
 
 /// A record in canonical form.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Form {
     pub shape: Shape,
     /// As stored, whether or not it is then left out.
-    pub version: Option<DataVersion>,
+    pub version: DataVersion,
     /// A chunk that the generator has not finished, under a profile that leaves those out.
     pub unfinished: bool,
     /// A letter for the shape, then NBT with a nameless root or, after `B`, the file itself.
     pub bytes: Vec<u8>,
 }
 
+impl Default for Form {
+    fn default() -> Self {
+        Self { shape: Shape::Bytes, version: DataVersion::UNSTAMPED, unfinished: false, bytes: Vec::new() }
+    }
+}
+
 impl Form {
-    fn start(&mut self, shape: Shape, version: Option<DataVersion>) {
+    fn start(&mut self, shape: Shape, version: DataVersion) {
         (self.shape, self.version, self.unfinished) = (shape, version, false);
         self.bytes.clear();
         self.bytes.extend_from_slice(match shape {
@@ -124,7 +128,7 @@ impl Former {
             },
             Content::Bytes(bytes) => bytes,
         };
-        form.start(Shape::Bytes, None);
+        form.start(Shape::Bytes, DataVersion::UNSTAMPED);
         form.bytes.extend_from_slice(bytes);
         Ok(())
     }
@@ -143,28 +147,26 @@ impl Former {
     fn document(&mut self, document: &Document<'_>, shape: Option<Shape>, form: &mut Form) -> Result<()> {
         let root = document.compound()?;
         let shape = shape.unwrap_or_else(|| shape_of(root));
-        let stamp = root.int("DataVersion").or_else(|| root.compound("Data")?.int("DataVersion"));
-        form.start(shape, stamp.map(DataVersion));
+        form.start(shape, root.int("DataVersion").map_or(DataVersion::UNSTAMPED, DataVersion));
         if (shape, self.profile) == (Shape::Chunk, Profile::TwoRuns) {
-            form.unfinished = ChunkRef::new(root).is_ok_and(|chunk| chunk::is_unfinished(&chunk));
+            form.unfinished = chunk::is_unfinished(root, form.version);
         }
         let mut trimmed = mem::take(&mut self.trimmed);
         if self.omissions.as_mut().is_some_and(|omissions| omissions.apply(shape, document, root, &mut trimmed)) {
-            self.respell(&Document::named(&trimmed[..], &ROOMY)?, root, form)?;
+            self.respell(&Document::named(&trimmed[..], &ROOMY)?, form)?;
         } else {
-            self.respell(document, root, form)?;
+            self.respell(document, form)?;
         }
         self.trimmed = trimmed;
         Ok(())
     }
 
-    fn respell(&mut self, document: &Document<'_>, stored: CompoundRef<'_>, form: &mut Form) -> Result<()> {
+    fn respell(&mut self, document: &Document<'_>, form: &mut Form) -> Result<()> {
         let root = document.compound()?;
-        let version = || stored.int("DataVersion").map_or(DataVersion::UNSTAMPED, DataVersion);
         let mut tree = Tree::new(document, &mut form.bytes);
         match form.shape {
-            Shape::Chunk => chunk::write(&mut tree, root, version(), self.profile, &mut self.containers),
-            Shape::Template => template::write(root, version(), tree.out)?,
+            Shape::Chunk => chunk::write(&mut tree, root, form.version, self.profile, &mut self.containers),
+            Shape::Template => template::write(root, form.version, tree.out)?,
             _ => tree.compound(root),
         }
         Ok(())
