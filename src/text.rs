@@ -27,3 +27,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     Cow::Owned(shown)
 }
+
+/// `12,345`.
+pub fn thousands(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// `1 chunk`, `2 chunks`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}

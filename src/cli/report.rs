@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use chunkproof::Result;
+use chunkproof::diff::{Outcome, Summary};
 use chunkproof::harness::{Report, Run};
 use chunkproof::verdict::{Kind, OutDir, Sealed};
-use chunkproof::{Error, Result};
 use serde_json::json;
 
 use super::{Global, Status, output};
@@ -71,14 +72,17 @@ fn merge(shards: &[PathBuf], out: &Path, global: &Global) -> Result<Status> {
             let shards = shards.iter().map(|shard| Run::read(shard)).collect::<Result<_>>()?;
             super::run::publish(&Run::merge(shards)?, out, global)
         }
-        Kind::Diff => Err(Error::invalid("DIFF")),
+        Kind::Diff => {
+            let shards = shards.iter().map(|shard| Outcome::read(shard)).collect::<Result<_>>()?;
+            super::diff::publish(&Outcome::merge(shards)?, Some(out), global)
+        }
     }
 }
 
 fn compare(old: &Sealed, new: &Sealed, global: &Global) -> Result<Status> {
     let changes = match old.kind() {
         Kind::Run => old.body::<Report>(Kind::Run)?.changes_to(&new.body(Kind::Run)?),
-        Kind::Diff => return Err(Error::invalid("DIFF")),
+        Kind::Diff => old.body::<Summary>(Kind::Diff)?.changes_to(&new.body(Kind::Diff)?),
     };
     if global.json {
         output::json(&changes)?;

@@ -4,23 +4,10 @@ use std::fmt;
 
 use super::outcome::Summary;
 use super::{Counts, Kind, LeftOut, Outcome};
-use crate::text::printable;
+use crate::text::{counted, printable, thousands};
 
 /// The commonest changes and the stale known differences that the terminal lists.
 const LISTED: usize = 10;
-
-/// `12,345`.
-pub(crate) fn thousands(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
-    }
-}
-
-/// `1 chunk`, `2 chunks`.
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
-}
 
 /// As `blocks 12, entities 1`.
 pub(super) fn counts_in_words(counts: &Counts) -> String {

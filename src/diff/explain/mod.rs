@@ -14,11 +14,11 @@ use std::{fmt::Write, mem};
 
 use super::findings::Findings;
 use super::form::{Form, ROOMY, Shape};
-use super::text::counted;
 use super::{Difference, Kind};
 use crate::error::Result;
 use crate::nbt::{self, Document, NbtStr, ValueRef};
 use crate::pos::{BlockPos, ChunkPos};
+use crate::text::counted;
 use crate::version::DataVersion;
 
 /// `slot` is where a chunk is stored; without it, the chunk's own position is used.

@@ -69,27 +69,6 @@ impl Outcome {
         Ok(Self { summary, story, observed: Vec::new() })
     }
 
-    /// The records that differ in only one of an `old` outcome and this one. Known differences do not count.
-    pub fn changes_since(&self, old: &Self) -> Changes {
-        let [before, after] = [old, self].map(|outcome| outcome.summary.records(false).collect::<BTreeSet<Record>>());
-        let mut changes = Changes {
-            improved: before.difference(&after).map(|record| format!("{record} no longer differs")).collect(),
-            regressed: after.difference(&before).map(|record| format!("{record} now differs")).collect(),
-            notes: Vec::from_iter(
-                old.summary.rules.check_same(&self.summary.rules).err().map(|error| error.to_string()),
-            ),
-        };
-        let count = |outcome: &Self, kind| outcome.summary.counts.get(&kind).copied().unwrap_or(0);
-        for (kind, was, is) in Kind::ALL.map(|kind| (kind, count(old, kind), count(self, kind))) {
-            let list = if is < was { &mut changes.improved } else { &mut changes.regressed };
-            list.extend((is != was).then(|| format!("differences in {}: {was} -> {is}", kind.plural())));
-        }
-        changes
-            .notes
-            .extend((old.summary.shard != self.summary.shard).then(|| "the reports are of different shards".into()));
-        changes
-    }
-
     /// A test for each region and each differing file, and one for the whole.
     fn junit(&self) -> Result<String> {
         let case = |name: &str, failure: Option<(String, String)>| {
@@ -124,6 +103,23 @@ impl Outcome {
 }
 
 impl Summary {
+    /// The records that differ in only one of this comparison and a `new` one, less the known ones, and the counts that moved.
+    pub fn changes_to(&self, new: &Self) -> Changes {
+        let [before, after] = [self, new].map(|summary| summary.records(false).collect::<BTreeSet<Record>>());
+        let mut changes = Changes {
+            improved: before.difference(&after).map(|record| format!("{record} no longer differs")).collect(),
+            regressed: after.difference(&before).map(|record| format!("{record} now differs")).collect(),
+            notes: Vec::from_iter(self.rules.check_same(&new.rules).err().map(|error| error.to_string())),
+        };
+        for kind in Kind::ALL {
+            let [was, is] = [self, new].map(|summary| summary.counts.get(&kind).copied().unwrap_or(0));
+            let list = if is < was { &mut changes.improved } else { &mut changes.regressed };
+            list.extend((is != was).then(|| format!("differences in {}: {was} -> {is}", kind.plural())));
+        }
+        changes.notes.extend((self.shard != new.shard).then(|| "the reports are of different shards".into()));
+        changes
+    }
+
     fn absorb(&mut self, other: Self) -> Result<()> {
         self.rules.check_same(&other.rules)?;
         match (&mut self.known, other.known) {

@@ -4,10 +4,10 @@ use askama::Template;
 
 use super::map::Map;
 use crate::diff::outcome::{Story, Summary};
-use crate::diff::text::{counts_in_words, thousands};
+use crate::diff::text::counts_in_words;
 use crate::diff::{Detail, Outcome};
 use crate::error::{Error, Result};
-use crate::text::printable;
+use crate::text::{printable, thousands};
 use crate::verdict::{Page, Sealed, Standing};
 
 /// The differing files that the page lists.
