@@ -141,8 +141,8 @@ impl Failure {
             ("known", (self.group.standing == Standing::Changed).then(|| changed.into())),
             ("reason", self.reason.clone()),
             ("case", Some(format!("{}{seen_in}", self.group.case))),
-            ("input", Some(self.input.clone())),
             ("shrunk", self.shrunk_against_self.then(|| stood_in.into())),
+("input", Some(self.input.clone())),
             ("at", Some(self.path.clone()).filter(|path| !path.is_empty())),
         ];
         facts.into_iter().filter_map(|(name, text)| Some((name, plain(&text?)))).collect()
@@ -155,14 +155,6 @@ impl Failure {
 
     /// The reference's value and the candidate's, with what differs marked.
     pub(super) fn diff(&self) -> [Marked; 2] {
-        fn words(text: &str) -> Vec<&str> {
-            let parts = text.split_inclusive(|c: char| !c.is_alphanumeric());
-            parts
-                .flat_map(|part| {
-                    <[&str; 2]>::from(part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric()).len()))
-                })
-                .collect()
-        }
         let (expected, found) = (plain(&self.expected), plain(&self.found));
         let (old, new) = (words(&expected), words(&found));
         let diff = TextDiff::from_slices(&old, &new);
@@ -171,7 +163,7 @@ impl Failure {
         [ChangeTag::Insert, ChangeTag::Delete].map(|other_side| {
             let mut pieces = Marked::new();
             for change in
-                diff.iter_all_changes().filter(|change| change.tag() != other_side && !change.value().is_empty())
+                diff.iter_all_changes().filter(|change| change.tag() != other_side )
             {
                 let marked = alike && change.tag() != ChangeTag::Equal;
                 match pieces.last_mut() {
@@ -257,4 +249,17 @@ fn table(report: &Report, paint: Paint) -> String {
         _ = writeln!(text, "{}", row(&suite.name, suite.columns().map(thousands), &suite.evidence_text()));
     }
     text + "\n"
+}
+
+/// Words, escapes such as `\uD800`, and each other character by itself.
+fn words(mut text: &str) -> Vec<&str> {
+    let next = || {
+        let first = text.chars().next()?;
+        let rest = &text[first.len_utf8()..];
+        let rest = if first.is_alphanumeric() || first == '\\' { rest.trim_start_matches(char::is_alphanumeric) } else { rest };
+        let word = &text[..text.len() - rest.len()];
+        text = rest;
+        Some(word)
+    };
+    std::iter::from_fn(next).collect()
 }

@@ -13,11 +13,11 @@ use crate::nbt::{NbtStr, Path, Step, Tag, Value};
 const READABLE: Rule =
     Rule::required("readable-output", "What is written must be NBT that the game can load, with nothing after it.");
 const ROOT_NAME: Rule = Rule::required("root-name", "The root's name must be kept, or written empty.");
-const KEYS: Rule = Rule::required("keys-kept", "Every key must be kept, unit for unit, and none added.");
+const KEYS: Rule = Rule::required("keys-kept", "Every key must be kept, and none added.");
 const TYPES: Rule = Rule::required("type-kept", "Every tag must keep its type.");
 const LENGTHS: Rule = Rule::required("length-kept", "A list must keep all of its elements.");
 const STRINGS: Rule =
-    Rule::required("string-kept", "A string is UTF-16 units, and each must be kept: NUL, surrogates and U+FEFF too.");
+    Rule::required("string-kept", "Each UTF-16 unit of a string or key must be kept: NUL, surrogates and U+FEFF too.");
 const VALUES: Rule =
     Rule::required("value-kept", "Every number and array must keep its exact value; of two equal keys, the last wins.");
 const SPELLING: Rule =
@@ -109,7 +109,8 @@ fn in_memory(value: &Value) -> Literal {
 fn lost(expected: &Literal, found: &Literal) -> Rule {
     match expected.tag() {
         tag if tag != found.tag() => TYPES,
-        Tag::Compound => KEYS,
+        Tag::Compound if expected.children().count() == found.children().count() => STRINGS,
+Tag::Compound => KEYS,
         Tag::List => LENGTHS,
         Tag::String => STRINGS,
         _ => VALUES,

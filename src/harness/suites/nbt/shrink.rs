@@ -96,8 +96,10 @@ fn smaller_values(value: Literal) -> Options<'static, Literal> {
             let hoisted = (0..entries.len()).map(move |at| hoisting[at].1.clone());
             let edited = (0..entries.len()).flat_map(move |at| {
                 let (entries, (key, value)) = (editing.clone(), editing[at].clone());
-                let values = smaller_values(value).map(move |value| replaced(&entries, at, (key.clone(), value)));
-                renamed(editing.clone(), at).take(1).chain(values).chain(renamed(editing.clone(), at).skip(1))
+                // A fault with some text is shown in a string if it can be, so that keys and strings share one cause.
+let as_string = (!matches!(*key, [b'a'..=b'z'])).then(|| vec![(b"a".to_vec(), Literal::Leaf(Tag::String, key.clone()))]);
+let values = smaller_values(value).map(move |value| replaced(&entries, at, (key.clone(), value)));
+                renamed(editing.clone(), at).take(1).chain(as_string).chain(values).chain(renamed(editing.clone(), at).skip(1))
             });
             let fewer = without_runs(entries).map(Literal::Compound);
             Box::new(retyped.chain(fewer).chain(hoisted).chain(edited.map(Literal::Compound)))
