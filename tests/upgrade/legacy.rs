@@ -1,1 +1,0 @@
-//! Records from before 1.18.
