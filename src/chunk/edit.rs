@@ -7,15 +7,17 @@ use super::entry::{StateRef, completed, palette_entry};
 use super::layer::Layer;
 use super::numeric::Numeric;
 use super::section::{Blocks, LEVEL_UNWRAPPED, SectionRef};
-use super::splice::{Change, Changes, Element, splice};
 use super::view::{ChunkRef, DEFAULT_BIOME};
 use crate::block::{BlockSection, BlockState, Registry};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::nbt::splice::{Change, Element, splice};
 use crate::nbt::{Compound, Document, NbtString, Value, Writer};
 use crate::palette::{BIOME_CELLS, BLOCK_CELLS, Format};
 use crate::pos::{BlockPos, ChunkPos};
 use crate::version::DataVersion;
+
+type Changes = crate::nbt::splice::Changes<'static>;
 
 /// Before 1.14 the game fails on a section without its light arrays.
 const OPTIONAL_LIGHT: DataVersion = DataVersion(1952);
@@ -255,8 +257,8 @@ impl Chunk {
         splice(&self.stored, &changes, &self.limits)
     }
 
-    fn section_changes(&self, view: &ChunkRef<'_>) -> Result<Vec<Element>> {
-        let mut sections: Vec<(i32, Element)> = view
+    fn section_changes(&self, view: &ChunkRef<'_>) -> Result<Vec<Element<'static>>> {
+        let mut sections: Vec<(i32, Element<'_>)> = view
             .sections()
             .map(|section| section.map(|section| (section.y(), (Some(section.index()), Changes::new()))))
             .collect::<Result<_>>()?;

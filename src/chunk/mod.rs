@@ -26,7 +26,6 @@ mod entry;
 mod layer;
 mod numeric;
 mod section;
-mod splice;
 mod view;
 
 pub use biome_array::BiomeArray;

@@ -1,91 +1,81 @@
-//! gzip and zlib, through flate2.
+//! gzip and zlib.
+//!
+//! This calls sirocco, flate2's fastest back end, directly. flate2 would use any other back end that
+//! some crate in the user's build switches on, at less than half the speed.
 
 use std::cell::RefCell;
-use std::io::{Read, Write};
 
-use flate2::{
-    Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status, bufread::GzDecoder, write::GzEncoder,
-};
+use sirocco::Format;
+use sirocco::deflate::{Encoder, Flush, Level, compress_bound};
+use sirocco::inflate::{self, Decoder};
 
 use super::Inflated;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
 /// The fastest level whose output stays within 2% of zlib's level 6 on real chunks.
-const LEVEL: Compression = Compression::new(5);
+const LEVEL: Level = Level::new(5);
 
 thread_local! {
-    static DECODER: RefCell<Decompress> = RefCell::new(Decompress::new(true));
-    static ENCODER: RefCell<Compress> = RefCell::new(Compress::new(LEVEL, true));
+    /// Their tables are costly to set up, so each thread keeps those of the last format that it used.
+    static DECODER: RefCell<Option<Box<Decoder>>> = const { RefCell::new(None) };
+    static ENCODER: RefCell<Option<Box<Encoder>>> = const { RefCell::new(None) };
 }
 
-pub(super) fn read_zlib(input: &[u8], limits: &Limits) -> Result<Inflated<'static>> {
-    let limit = limits.max_bytes();
+/// Like Java's readers, this joins gzip members, and ignores anything else that follows a stream.
+pub(super) fn read(format: Format, input: &[u8], limits: &Limits) -> Result<Inflated<'static>> {
     let mut output = Inflated::empty();
-    DECODER.with_borrow_mut(|decoder| {
-        decoder.reset(true);
-        let mut wanted = input.len().saturating_mul(8).max(1);
-        let mut flush = FlushDecompress::Finish;
+    DECODER.with_borrow_mut(|kept| {
+        kept.take_if(|decoder| decoder.format() != format);
+        let decoder = kept.get_or_insert_with(|| Box::new(Decoder::new(format)));
+        let mut rest = input;
         loop {
-            let (read, written) = (decoder.total_in() as usize, output.len());
-            let status = decoder
-                .decompress(&input[read..], output.room(wanted, limit + 1), flush)
-                .map_err(|error| Error::malformed(error.message().unwrap_or("invalid compressed data")))?;
-            output.advance(decoder.total_out() as usize - written);
-            if output.len() > limit {
-                return Err(limits.too_large());
-            } else if status == Status::StreamEnd {
+            rest = &rest[read_stream(decoder, rest, &mut output, limits)?..];
+            if format != Format::Gzip || rest.len() < 10 || !rest.starts_with(&[0x1f, 0x8b, 8]) {
                 return Ok(output);
-            } else if (read, written) == (decoder.total_in() as usize, output.len()) {
-                return Err(Error::malformed(format!("cut short after {} bytes", input.len())));
             }
-            (wanted, flush) = (1, FlushDecompress::None);
         }
     })
 }
 
-/// Like Java's reader, this joins members and ignores anything else that follows one.
-pub(super) fn read_gzip(mut input: &[u8], limits: &Limits) -> Result<Inflated<'static>> {
-    let (limit, size) = (limits.max_bytes(), input.len());
-    let mut output = Inflated::empty();
+/// Returns the length of the stream that starts `input`.
+fn read_stream(decoder: &mut Decoder, input: &[u8], output: &mut Inflated<'_>, limits: &Limits) -> Result<usize> {
+    decoder.reset();
+    let (most, mut read, mut wanted) = (limits.max_bytes() + 1, 0, 1);
     loop {
-        let mut member = GzDecoder::new(input);
-        loop {
-            let written = member.read(output.room(1, limit + 1)).map_err(|error| match error.kind() {
-                std::io::ErrorKind::UnexpectedEof => Error::malformed(format!("cut short after {size} bytes")),
-                _ => Error::malformed(error.to_string()),
-            })?;
-            output.advance(written);
-            if output.len() > limit {
-                return Err(limits.too_large());
-            } else if written == 0 {
-                break;
+        // The decoder looks back at what it wrote, so each call gets the stream's whole room again.
+        let room = output.room(wanted, most);
+        wanted = room.len() + 1;
+        let done = match decoder.decompress(&input[read..], room, true) {
+            Ok(progress) => {
+                read += progress.consumed;
+                progress.done
             }
-        }
-        input = member.into_inner();
-        if input.len() < 10 || !input.starts_with(&[0x1f, 0x8b, 8]) {
-            return Ok(output);
+            Err(inflate::Error::BufferFull) => false,
+            Err(error) => return Err(Error::malformed(error.to_string())),
+        };
+        if done && output.len() + (decoder.total_out() as usize) < most {
+            output.advance(decoder.total_out() as usize);
+            return Ok(read);
+        } else if output.len() + wanted > most {
+            return Err(limits.too_large());
         }
     }
 }
 
-pub(super) fn write_zlib(input: &[u8]) -> Vec<u8> {
-    ENCODER.with_borrow_mut(|encoder| {
-        encoder.reset();
+pub(super) fn write(format: Format, input: &[u8]) -> Vec<u8> {
+    ENCODER.with_borrow_mut(|kept| {
+        kept.take_if(|encoder| encoder.format() != format);
+        let encoder = kept.get_or_insert_with(|| Box::new(Encoder::new(format, LEVEL)));
         let mut output = Inflated::empty();
         loop {
-            let (rest, written) = (&input[encoder.total_in() as usize..], output.len());
-            let room = output.room(rest.len() + rest.len() / 64 + 1024, usize::MAX);
-            let status = encoder.compress(rest, room, FlushCompress::Finish).expect("deflate accepts any input");
-            output.advance(encoder.total_out() as usize - written);
-            if status == Status::StreamEnd {
+            let progress =
+                encoder.compress(input, output.room(compress_bound(format, input.len()), usize::MAX), Flush::Finish);
+            let (written, done) = (progress.output.len(), progress.done);
+            output.advance(written);
+            if done {
                 return output.into_vec();
             }
         }
     })
-}
-
-pub(super) fn write_gzip(input: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), LEVEL);
-    encoder.write_all(input).and_then(|()| encoder.finish()).expect("a vector accepts any output")
 }

@@ -16,6 +16,7 @@ mod lz4;
 use std::{fmt, fs::File, io::Read, path::Path, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use sirocco::Format;
 
 pub use buffer::Inflated;
 
@@ -84,8 +85,8 @@ impl Codec {
         match self {
             Self::None if input.len() > limits.max_bytes() => Err(limits.too_large()),
             Self::None => Ok(Inflated::borrowed(input)),
-            Self::Gzip => deflate::read_gzip(input, limits).at("gzip data"),
-            Self::Zlib => deflate::read_zlib(input, limits).at("zlib data"),
+            Self::Gzip => deflate::read(Format::Gzip, input, limits).at("gzip data"),
+            Self::Zlib => deflate::read(Format::Zlib, input, limits).at("zlib data"),
             Self::Lz4 => lz4::read(input, limits).at("LZ4 data"),
         }
     }
@@ -94,8 +95,8 @@ impl Codec {
     pub fn compress(self, input: &[u8]) -> Vec<u8> {
         match self {
             Self::None => input.to_vec(),
-            Self::Gzip => deflate::write_gzip(input),
-            Self::Zlib => deflate::write_zlib(input),
+            Self::Gzip => deflate::write(Format::Gzip, input),
+            Self::Zlib => deflate::write(Format::Zlib, input),
             Self::Lz4 => lz4::write(input),
         }
     }

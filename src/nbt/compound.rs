@@ -39,13 +39,21 @@ impl Compound {
     }
 
     /// The compound of these entries. A repeated key keeps its first place and its last value.
+    #[inline]
     pub fn from_entries(entries: Vec<(NbtString, Value)>) -> Self {
-        let repeats = if entries.len() <= FEW_KEYS {
-            (1..entries.len()).any(|n| entries[..n].iter().any(|(key, _)| *key == entries[n].0))
-        } else {
-            Self::positions(&entries).len() < entries.len()
-        };
-        if repeats { Self::without_repeats(entries) } else { Self(entries) }
+        if entries.len() > 1 && Self::repeats(&entries) { Self::without_repeats(entries) } else { Self(entries) }
+    }
+
+    fn repeats(entries: &[(NbtString, Value)]) -> bool {
+        if entries.len() > 8 * FEW_KEYS {
+            return Self::positions(entries).len() < entries.len();
+        }
+        // A key is compared with those before it only if one of them had its fingerprint.
+        let mut seen = [0u64; 16];
+        entries.iter().enumerate().any(|(position, (key, _))| {
+            let (word, bit) = (&mut seen[key.fingerprint() / 64 % 16], 1 << (key.fingerprint() % 64));
+            mem::replace(word, *word | bit) & bit != 0 && entries[..position].iter().any(|(earlier, _)| earlier == key)
+        })
     }
 
     fn positions(entries: &[(NbtString, Value)]) -> HashMap<&NbtString, usize> {

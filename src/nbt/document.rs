@@ -10,7 +10,7 @@ use crate::limits::Limits;
 
 /// Uncompressed NBT that is known to be well formed, borrowed or owned. Reading it cannot fail.
 ///
-/// Its only allocation is eight bytes for each compound or list, with which a look-up steps over
+/// Its only allocation is twelve bytes for each compound or list, with which a look-up steps over
 /// any value in constant time. Bytes after the root are ignored, as in the game.
 #[derive(Clone)]
 pub struct Document<'a> {

@@ -1,8 +1,9 @@
 //! The one pass that validates binary NBT, and notes where each container ends.
 
+use super::mutf8::{self, NbtStr};
 use super::path::{Fault, Step};
-use super::string::{self, NbtStr};
 use super::tag::Tag;
+use super::window;
 use crate::error::Error;
 use crate::limits::Limits;
 
@@ -15,6 +16,8 @@ pub(super) struct Extent {
     pub end: u32,
     /// The index of the first extent after those nested in it.
     pub next: u32,
+    /// Its entries or elements.
+    pub len: u32,
 }
 
 /// The offset after whatever was scanned.
@@ -62,14 +65,16 @@ impl<'a> Scanner<'a> {
     fn compound(&mut self, mut at: usize, levels_left: usize) -> Scanned {
         let levels_left = self.descend(levels_left)?;
         let extent = self.open();
+        let mut len = 0;
         loop {
             let [id] = self.read(at)?;
             if id == 0 {
-                return Ok(self.close(extent, at + 1));
+                return Ok(self.close(extent, at + 1, len));
             } else if id > Tag::LongArray as u8 {
                 return Err(unknown_tag(id, at));
             }
             self.spend(1)?;
+            len += 1;
             let value = self.string(at + 1)?;
             at = match self.payload(id, value, levels_left) {
                 Ok(end) => end,
@@ -100,21 +105,16 @@ impl<'a> Scanner<'a> {
         for index in 0..count {
             at = self.payload(id, at, levels_left).map_err(|fault| fault.under(Step::Index(index)))?;
         }
-        Ok(self.close(extent, at))
+        Ok(self.close(extent, at, count))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&mut self, at: usize) -> Scanned {
-        /// Masks that keep the top bits of the first n of 32 bytes, starting at 32 - n.
-        static TOP_BITS: [u8; 64] = *[[0x80; 32], [0; 32]].as_flattened().first_chunk().unwrap();
-
-        // Most strings are short ASCII, which a masked load shows without a branch on the length.
-        if let Some([0, len @ 0..=32, text @ ..]) = self.bytes[at..].first_chunk::<34>() {
-            let mask = &TOP_BITS[32 - usize::from(*len)..][..32];
-            let words = text.as_chunks().0.iter().zip(mask.as_chunks().0);
-            if words.fold(0, |seen, (word, mask)| seen | u128::from_ne_bytes(*word) & u128::from_ne_bytes(*mask)) == 0 {
-                return Ok(at + 2 + usize::from(*len));
-            }
+        // Nearly all strings are short and ASCII.
+        if let Some([0, len @ 0..=32, text @ ..]) = self.bytes.get(at..at + 34).and_then(<[u8]>::first_chunk::<34>)
+            && window::starts_plain(text, usize::from(*len))
+        {
+            return Ok(at + 2 + usize::from(*len));
         }
         self.any_string(at)
     }
@@ -125,7 +125,7 @@ impl<'a> Scanner<'a> {
         let text = &self.bytes[at + 2..end];
         if !text.is_ascii() {
             self.wide_text = true;
-            if let Some(offset) = string::first_fault(text) {
+            if let Some(offset) = mutf8::first_fault(text) {
                 let hint = if text[offset] >= 0xf0 { " (4-byte UTF-8 must be stored as two surrogates)" } else { "" };
                 return Err(malformed(at + 2 + offset, format!("a string is not modified UTF-8{hint}")));
             }
@@ -173,8 +173,8 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn close(&mut self, extent: usize, end: usize) -> usize {
-        self.extents[extent] = Extent { end: end as u32, next: self.extents.len() as u32 };
+    fn close(&mut self, extent: usize, end: usize, len: usize) -> usize {
+        self.extents[extent] = Extent { end: end as u32, next: self.extents.len() as u32, len: len as u32 };
         end
     }
 

@@ -1,157 +1,12 @@
-//! Java strings: UTF-16 units, lone surrogates allowed, stored as modified UTF-8.
+//! The editable tree's strings.
 
-use std::{borrow::Cow, cmp::Ordering, fmt};
+use std::{cmp::Ordering, fmt};
 
-use compact_str::CompactString;
+use super::mutf8::{NbtStr, display, encode, is_plain};
+use super::window;
 
-/// The length and value of the unit that starts `bytes`. Overlong forms and a raw NUL pass, as in the JDK.
-#[inline]
-fn first_unit(bytes: &[u8]) -> Option<(usize, u16)> {
-    let low = |byte: u8| u16::from(byte & 0x3f);
-    match *bytes {
-        [a @ 0..0x80, ..] => Some((1, a.into())),
-        [a @ 0xc0..0xe0, b @ 0x80..0xc0, ..] => Some((2, u16::from(a & 0x1f) << 6 | low(b))),
-        [a @ 0xe0..0xf0, b @ 0x80..0xc0, c @ 0x80..0xc0, ..] => {
-            Some((3, u16::from(a & 0x0f) << 12 | low(b) << 6 | low(c)))
-        }
-        _ => None,
-    }
-}
-
-/// The offset of the first sequence that is not modified UTF-8.
-pub(super) fn first_fault(bytes: &[u8]) -> Option<usize> {
-    let mut at = 0;
-    while at < bytes.len() {
-        match first_unit(&bytes[at..]) {
-            Some((size, _)) => at += size,
-            None => return Some(at),
-        }
-    }
-    None
-}
-
-fn encode(units: impl Iterator<Item = u16>, output: &mut Vec<u8>) {
-    for unit in units {
-        let tail = |shift: u32| 0x80 | (unit >> shift) as u8 & 0x3f;
-        match unit {
-            1..0x80 => output.push(unit as u8),
-            0 | 0x80..0x800 => output.extend_from_slice(&[0xc0 | (unit >> 6) as u8, tail(0)]),
-            _ => output.extend_from_slice(&[0xe0 | (unit >> 12) as u8, tail(6), tail(0)]),
-        }
-    }
-}
-
-/// A borrowed string, in the valid modified UTF-8 that it was stored as.
-///
-/// Two are equal if they hold the same units, however each is spelled; [`NbtStr::bytes`] shows the spelling.
-#[derive(Clone, Copy)]
-pub struct NbtStr<'a>(pub(super) &'a [u8]);
-
-impl<'a> NbtStr<'a> {
-    /// Checks that `bytes` are modified UTF-8.
-    pub fn new(bytes: &'a [u8]) -> Option<Self> {
-        first_fault(bytes).is_none().then_some(Self(bytes))
-    }
-
-    /// The bytes as stored.
-    #[inline]
-    pub fn bytes(self) -> &'a [u8] {
-        self.0
-    }
-
-    /// Whether it is the empty string.
-    pub fn is_empty(self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The UTF-16 units.
-    pub fn units(self) -> impl Iterator<Item = u16> + 'a {
-        let mut rest = self.0;
-        std::iter::from_fn(move || {
-            let (size, unit) = first_unit(rest)?;
-            rest = &rest[size..];
-            Some(unit)
-        })
-    }
-
-    /// The text, if the stored bytes are also plain UTF-8, as nearly all are.
-    #[inline]
-    #[allow(unsafe_code)]
-    pub fn as_utf8(self) -> Option<&'a str> {
-        if self.0.is_ascii() {
-            // SAFETY: ASCII is UTF-8. For short strings this test is several times as fast as `from_utf8`.
-            return Some(unsafe { std::str::from_utf8_unchecked(self.0) });
-        }
-        std::str::from_utf8(self.0).ok()
-    }
-
-    /// The text, or `None` if it holds a lone surrogate.
-    #[inline]
-    pub fn to_str(self) -> Option<Cow<'a, str>> {
-        match self.as_utf8() {
-            Some(text) => Some(Cow::Borrowed(text)),
-            None => char::decode_utf16(self.units()).collect::<Result<String, _>>().ok().map(Cow::Owned),
-        }
-    }
-
-    /// The bytes that the game would write for it: shortest forms, and NUL as `C0 80`.
-    #[inline]
-    pub fn canonical(self) -> Cow<'a, [u8]> {
-        if is_plain(self.0) {
-            return Cow::Borrowed(self.0);
-        }
-        let mut bytes = Vec::with_capacity(self.0.len());
-        encode(self.units(), &mut bytes);
-        Cow::Owned(bytes)
-    }
-}
-
-/// Whether these bytes mean the same in UTF-8 and in the game's spelling: ASCII without NUL.
-#[inline]
-fn is_plain(bytes: &[u8]) -> bool {
-    const ONES: u64 = u64::MAX / 0xff;
-    let odd = |word: &[u8; 8]| {
-        let word = u64::from_ne_bytes(*word);
-        (word | word.wrapping_sub(ONES)) & ONES << 7
-    };
-    match bytes.last_chunk() {
-        Some(last) => bytes.as_chunks().0.iter().fold(odd(last), |seen, word| seen | odd(word)) == 0,
-        None => bytes.iter().all(|&byte| byte as i8 > 0),
-    }
-}
-
-impl PartialEq for NbtStr<'_> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || !(self.0.is_ascii() && other.0.is_ascii()) && self.units().eq(other.units())
-    }
-}
-
-impl Eq for NbtStr<'_> {}
-
-impl PartialEq<&str> for NbtStr<'_> {
-    #[inline]
-    fn eq(&self, other: &&str) -> bool {
-        // Any spelling that differs from UTF-8 is longer than it.
-        self.0 == other.as_bytes()
-            || self.0.len() > other.len() && !self.0.is_ascii() && self.units().eq(other.encode_utf16())
-    }
-}
-
-impl fmt::Display for NbtStr<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NbtString::from(*self).fmt(f)
-    }
-}
-
-impl fmt::Debug for NbtStr<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NbtString::from(*self).fmt(f)
-    }
-}
-
-/// An owned string. Up to 24 bytes take no allocation. It sorts by UTF-16 unit, as Java's do, and
-/// displays a lone surrogate as `\uD800`.
+/// An owned string. Up to 30 ASCII characters take no allocation. It sorts by UTF-16 unit, as Java's
+/// do, and displays a lone surrogate as `\uD800`.
 ///
 /// ```
 /// use chunkproof::nbt::NbtString;
@@ -162,23 +17,41 @@ impl fmt::Debug for NbtStr<'_> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct NbtString(Repr);
 
+/// Each string has exactly one form: the first that can hold it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repr {
-    Text(CompactString),
-    /// Only when there is a lone surrogate, so that each string has one form.
+    /// A length and that many ASCII bytes without NUL, then zeros. They are their own modified UTF-8,
+    /// and are loaded, compared and written whole, with no branch on the length.
+    Short(u8, [u8; SHORT]),
+    Text(Box<str>),
+    /// It holds a lone surrogate.
     Units(Box<[u16]>),
 }
+
+const SHORT: usize = 30;
 
 impl NbtString {
     /// The string of these UTF-16 units.
     pub fn from_units(units: &[u16]) -> Self {
-        Self(CompactString::from_utf16(units).map_or_else(|_| Repr::Units(units.into()), Repr::Text))
+        String::from_utf16(units).map_or_else(|_| Self(Repr::Units(units.into())), Self::from)
+    }
+
+    /// The first `len` bytes of `source` as a string, if they make a short one and `source` has bytes to spare.
+    #[inline(always)]
+    pub(super) fn short(source: &[u8], len: usize) -> Option<Self> {
+        let window = source.first_chunk().filter(|window| len <= SHORT && window::starts_plain(window, len))?;
+        Some(Self(Repr::Short(len as u8, *window::start(window, len).first_chunk()?)))
     }
 
     /// The text, or `None` if it holds a lone surrogate.
     #[inline]
+    #[allow(unsafe_code)]
     pub fn as_str(&self) -> Option<&str> {
         match &self.0 {
+            // SAFETY: both places that make this form check that the bytes are ASCII.
+            Repr::Short(len, bytes) => {
+                Some(unsafe { std::str::from_utf8_unchecked(&bytes[..usize::from(*len).min(SHORT)]) })
+            }
             Repr::Text(text) => Some(text),
             Repr::Units(_) => None,
         }
@@ -187,25 +60,45 @@ impl NbtString {
     /// Whether it is the empty string.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.as_str().is_some_and(str::is_empty)
+        matches!(self.0, Repr::Short(0, _))
     }
 
     /// The UTF-16 units.
     pub fn units(&self) -> impl Iterator<Item = u16> + '_ {
-        let (text, units) = match &self.0 {
-            Repr::Text(text) => (text.as_str(), &[][..]),
-            Repr::Units(units) => ("", &units[..]),
-        };
-        text.encode_utf16().chain(units.iter().copied())
+        let units = if let Repr::Units(units) = &self.0 { &units[..] } else { &[] };
+        self.as_str().unwrap_or_default().encode_utf16().chain(units.iter().copied())
     }
 
     /// Appends its modified UTF-8, with no length before it.
-    #[inline]
     pub fn encode(&self, output: &mut Vec<u8>) {
-        match &self.0 {
-            Repr::Text(text) if is_plain(text.as_bytes()) => output.extend_from_slice(text.as_bytes()),
+        match self.as_str() {
+            Some(text) if is_plain(text.as_bytes()) => output.extend_from_slice(text.as_bytes()),
             _ => encode(self.units(), output),
         }
+    }
+
+    /// Appends a short string with its length. Returns false, with nothing appended, for any other.
+    #[inline(always)]
+    pub(super) fn write_short(&self, output: &mut Vec<u8>) -> bool {
+        let Repr::Short(len, bytes) = &self.0 else { return false };
+        let end = output.len() + 2 + usize::from(*len);
+        output.reserve(2 + SHORT);
+        output.extend_from_slice(&[0, *len]);
+        output.extend_from_slice(bytes);
+        output.truncate(end);
+        true
+    }
+
+    /// Ten bits in which different keys of one compound mostly differ.
+    #[inline]
+    pub(super) fn fingerprint(&self) -> usize {
+        let Repr::Short(len, bytes) = &self.0 else { return 0 };
+        let words = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .fold(u64::from(*len), |mixed, word| mixed.rotate_left(9) ^ u64::from_le_bytes(*word));
+        (words.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as usize
     }
 }
 
@@ -216,7 +109,6 @@ impl Default for NbtString {
 }
 
 impl From<NbtStr<'_>> for NbtString {
-    #[inline]
     fn from(stored: NbtStr<'_>) -> Self {
         match stored.as_utf8() {
             Some(text) => text.into(),
@@ -228,13 +120,18 @@ impl From<NbtStr<'_>> for NbtString {
 impl From<&str> for NbtString {
     #[inline]
     fn from(text: &str) -> Self {
-        Self(Repr::Text(CompactString::new(text)))
+        if text.len() > SHORT || !is_plain(text.as_bytes()) {
+            return Self(Repr::Text(text.into()));
+        }
+        let mut bytes = [0; SHORT];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Self(Repr::Short(text.len() as u8, bytes))
     }
 }
 
 impl From<String> for NbtString {
     fn from(text: String) -> Self {
-        Self(Repr::Text(text.into()))
+        if text.len() > SHORT { Self(Repr::Text(text.into())) } else { text.as_str().into() }
     }
 }
 
@@ -270,13 +167,7 @@ impl PartialOrd for NbtString {
 
 impl fmt::Display for NbtString {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(text) = self.as_str() {
-            return f.pad(text);
-        }
-        char::decode_utf16(self.units()).try_for_each(|unit| match unit {
-            Ok(c) => write!(f, "{c}"),
-            Err(lone) => write!(f, "\\u{:04X}", lone.unpaired_surrogate()),
-        })
+        if let Some(text) = self.as_str() { f.pad(text) } else { display(self.units(), f) }
     }
 }
 

@@ -204,6 +204,12 @@ impl<'a> CompoundRef<'a> {
         Entries(Cursor { extent: self.0.extent + 1, ..self.0 })
     }
 
+    /// The number of stored entries, duplicates included.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.document.extents[self.0.extent as usize].len as usize
+    }
+
     /// Whether it has no entries.
     pub fn is_empty(self) -> bool {
         self.0.rest()[0] == 0
@@ -260,6 +266,11 @@ impl<'a> CompoundRef<'a> {
     #[inline]
     pub fn bytes(self) -> &'a [u8] {
         &self.0.document.bytes[self.range()]
+    }
+
+    /// All the bytes of the document that it is in.
+    pub(super) fn source(self) -> &'a [u8] {
+        &self.0.document.bytes
     }
 
     fn wrapped(self) -> Option<ValueRef<'a>> {

@@ -1,5 +1,7 @@
 //! Writing the tree as binary NBT, as the game does.
 
+use std::cell::Cell;
+
 use super::path::{Fault, Step};
 use super::{Compound, NbtString, Tag, Value};
 use crate::error::{Error, ErrorKind, Result};
@@ -20,8 +22,14 @@ pub struct Writer<'a> {
 impl Compound {
     /// The uncompressed bytes of a file or chunk with this root, an empty root name and the default limits.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(1024);
+        thread_local! {
+            /// The size of the last result. Records come in runs of a kind, so it saves growing the next.
+            static LAST_SIZE: Cell<usize> = const { Cell::new(0) };
+        }
+        let mut bytes = Vec::with_capacity((2 * LAST_SIZE.get()).clamp(1024, 120 << 10));
         Writer::new(&mut bytes, &Limits::DEFAULT).named(b"", self)?;
+        LAST_SIZE.set(bytes.len());
+        bytes.shrink_to_fit();
         Ok(bytes)
     }
 }
@@ -48,6 +56,12 @@ impl<'a> Writer<'a> {
             writer.output.push(root.map_or(Tag::End, Value::tag) as u8);
             root.map_or(Ok(()), |root| writer.value(root, depth))
         })
+    }
+
+    /// Writes the tag id and key of an entry, whose payload must follow.
+    pub(super) fn header(&mut self, tag: Tag, key: &NbtString) -> Result<()> {
+        self.output.push(tag as u8);
+        self.string(key).map_err(|fault| fault.into_error())
     }
 
     /// Writes one entry of a compound: tag id, key and payload.
@@ -131,8 +145,12 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self, string: &NbtString) -> Written {
+        if string.write_short(self.output) { Ok(()) } else { self.any_string(string) }
+    }
+
+    fn any_string(&mut self, string: &NbtString) -> Written {
         self.put([0; 2]);
         let start = self.output.len();
         string.encode(self.output);

@@ -91,6 +91,17 @@ fn a_root_keeps_its_name_undecoded_and_may_be_nameless() {
 }
 
 #[test]
+fn one_value_is_replaced_and_no_other_byte() {
+    let stored = root("05000161 80000000 0a000163 01000178 01 01000178 02 00");
+    let document = Document::named(&stored[..], &Limits::DEFAULT).unwrap();
+    let with = |keys: &[&str], value: Option<i16>| document.with_value(keys, value.map(Value::from), &Limits::DEFAULT);
+    assert_eq!(with(&["c", "x"], Some(3)).unwrap(), root("05000161 80000000 0a000163 02000178 0003 00"));
+    assert_eq!(with(&["c"], None).unwrap(), root("05000161 80000000"));
+    assert_eq!(with(&["d", "x"], None).unwrap(), stored);
+    assert_eq!(with(&["a", "x"], Some(3)).unwrap_err().to_string(), "a: a Float, not a Compound");
+}
+
+#[test]
 fn errors_say_where() {
     refuses(&[], "empty: there is no NBT");
     refuses(&hex("03 0000 00000001"), "NBT byte 0: the root must be a Compound, found Int");

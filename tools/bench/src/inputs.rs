@@ -187,7 +187,7 @@ fn widened(mut chunk: Compound) -> Compound {
     let containers = chunk.list_mut("sections").unwrap().iter_mut().filter_map(|section| section.as_compound_mut()?.compound_mut("block_states"));
     for (container, size) in containers.zip([20, 30, 50, 90, 200, 500]) {
         let states = Registry::embedded().states().skip(salt).step_by(61).take(size);
-        let cells: Vec<u16> = crate::task::edits(size as u64).iter().flat_map(|&(run, state)| vec![state / 37; run % 7]).take(4096).collect();
+        let cells: Vec<u16> = crate::task::edits(size as u64).iter().flat_map(|&(run, state)| vec![state / 31; run % 7]).take(4096).collect();
         container.insert("palette", Value::list(states.map(|state| palette_entry(&state.to_block_state(), version))));
         container.insert("data", Format::Blocks.pack(size, &cells).unwrap());
     }

@@ -25,6 +25,9 @@ pub fn prepare(name: &str, input: &Path) -> Task {
             root.insert("DataVersion", 1);
             root.to_bytes().unwrap()
         }),
+        ("splice", _) => each(records(input), |bytes| {
+            Document::named(&bytes[..], LIMITS).unwrap().with_value(&["DataVersion"], Some(1.into()), LIMITS).unwrap()
+        }),
         ("parse", _) => each(texts(input), parse),
         ("print", _) => each(texts(input).iter().map(parse).collect(), |tree| snbt::Format::COMPACT.text(tree)),
         ("unpack", path) => {

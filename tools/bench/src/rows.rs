@@ -40,6 +40,7 @@ const fn row(title: &'static str, ours: Timed, against: &'static [Timed], goal: 
 
 const FLOOR: &[Timed] = &[Library("inflate world")];
 const COUNTERS: &[Timed] = &[Peer("count: mca + simdnbt"), Peer("count: fastanvil")];
+const EDITORS: &[Timed] = &[Peer("edit: na_nbt"), Peer("edit: simdnbt"), Peer("edit: valence_nbt"), Peer("edit: fastnbt"), Peer("edit: quartz_nbt")];
 const RECOMPRESS: &[Timed] = &[Library("recompress world")];
 const RECORDS: &[&str] = &["terrain", "entities", "level.dat", "24 MB chunk"];
 const TEXTS: &[&str] = &["terrain", "entities", "level.dat"];
@@ -54,8 +55,9 @@ pub const ROWS: &[Row] = &[
     row("`inspect --blocks`", INSPECT, COUNTERS, Speed(Some(3.0)), SECTIONS),
     row("Count blocks, library", Library("count"), FLOOR, Cost(Some(1.3)), &["terrain"]),
     row("Validated NBT view", Library("view"), &[Peer("view: na_nbt"), Peer("view: simdnbt")], Speed(Some(0.9)), RECORDS),
-    row("Parse, edit, write", Library("edit"), &[Peer("edit: simdnbt"), Peer("edit: valence_nbt"), Peer("edit: fastnbt"), Peer("edit: quartz_nbt")], Speed(Some(1.5)), RECORDS),
-    row("Parse, edit, write", Library("edit"), &[Peer("edit: na_nbt")], Speed(None), RECORDS),
+    row("Parse, edit a value, write", Library("splice"), EDITORS, Speed(Some(1.5)), RECORDS),
+    row("The same through a tree", Library("edit"), EDITORS.split_at(1).1, Speed(Some(1.5)), RECORDS),
+    row("The same through a tree", Library("edit"), EDITORS.split_at(1).0, Speed(None), &["terrain"]),
     row("SNBT parse", Library("parse"), &[Peer("parse: fastsnbt"), Peer("parse: valence_nbt"), Peer("parse: quartz_nbt")], Speed(Some(2.0)), TEXTS),
     row("SNBT print", Library("print"), &[Peer("print: fastsnbt"), Peer("print: valence_nbt"), Peer("print: quartz_nbt")], Speed(Some(2.0)), TEXTS),
     row("Unpack a section, vector", Library("unpack vector"), &[Peer("unpack: fastanvil")], Speed(Some(30.0)), SECTIONS),

@@ -60,5 +60,5 @@ pub fn edits(states: u64) -> Vec<(usize, u16)> {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         seed >> 33
     };
-    (0..32_768).map(|_| ((next() % 4096) as usize, (next() % states * 37) as u16)).collect()
+    (0..32_768).map(|_| ((next() % 4096) as usize, (next() % states * 31) as u16)).collect()
 }

@@ -1,0 +1,39 @@
+//! Looking at a short string through a window of 32 bytes, so that nothing branches on its length.
+
+use std::array;
+
+/// Masks that keep the first n of 32 bytes, starting at 32 - n.
+static KEEP: [u8; 64] = *[[0xff; 32], [0; 32]].as_flattened().first_chunk().unwrap();
+
+#[inline(always)]
+fn keep(len: usize) -> &'static [u8; 32] {
+    KEEP[32 - len..].first_chunk().expect("the table has 32 bytes from any start")
+}
+
+/// Whether the first `len` bytes, at most 32, are ASCII without NUL.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn starts_plain(window: &[u8; 32], len: usize) -> bool {
+    use std::arch::x86_64::{_mm_cmpgt_epi8, _mm_loadu_si128, _mm_movemask_epi8, _mm_setzero_si128};
+
+    // SAFETY: every x86-64 processor has SSE2, and each load reads 16 of the window's bytes.
+    let plain = |half: &[u8]| unsafe {
+        _mm_movemask_epi8(_mm_cmpgt_epi8(_mm_loadu_si128(half.as_ptr().cast()), _mm_setzero_si128())) as u32
+    };
+    (plain(&window[..16]) | plain(&window[16..]) << 16).trailing_ones() as usize >= len
+}
+
+/// Whether the first `len` bytes, at most 32, are ASCII without NUL.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+pub(super) fn starts_plain(window: &[u8; 32], len: usize) -> bool {
+    super::mutf8::is_plain(&window[..len])
+}
+
+/// The first `len` bytes, at most 32, and then zeros.
+#[inline(always)]
+pub(super) fn start(window: &[u8; 32], len: usize) -> [u8; 32] {
+    let keep = keep(len);
+    array::from_fn(|at| window[at] & keep[at])
+}
