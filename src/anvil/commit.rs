@@ -61,7 +61,7 @@ impl Anvil {
         for &(pos, payload) in chunks {
             let external = old.as_ref().filter(|old| old.is_external(pos));
             match (payload, external.and_then(|old| old.codec(pos))) {
-                (None, _) => writer.remove(pos),
+                (None, _) => writer.remove(pos)?,
                 // The `.mcc` file is replaced before the region, whose old record must still name its codec.
                 (Some(payload), Some(codec)) if payload.data.len() > MAX_INLINE && payload.codec != codec => {
                     writer.put(pos, &payload.clone().recompress(codec, &self.limits)?)?;

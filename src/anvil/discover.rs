@@ -122,7 +122,9 @@ fn level_name(server: &Path) -> Option<String> {
     let bytes = fs::read(server.join("server.properties")).ok()?;
     let value =
         |line: &str| Some(line.trim().strip_prefix("level-name")?.trim_start().strip_prefix('=')?.trim().to_owned());
-    text::decode(&bytes)?.lines().find_map(value)
+    let escaped = text::decode(&bytes)?.lines().find_map(value)?;
+    // Java writes what is not ASCII as `\uXXXX`, as JSON does.
+    Some(serde_json::from_str(&format!("\"{escaped}\"")).unwrap_or(escaped))
 }
 
 /// Accepts a folder of NBT files, or a world's empty folder for regions. Regions that would go unread are refused.

@@ -1,9 +1,10 @@
 //! Writing any storage out as a new folder.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::durable::{self, Staged};
 use crate::error::{Context, Error, ErrorKind, Result};
@@ -18,7 +19,7 @@ pub type Transform<'a> = dyn Fn(&ChunkKey, Payload) -> Result<Option<Payload>> +
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Exported {
     /// The new folder or file.
-    #[serde(skip)]
+    #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     /// Region files.
     pub regions: u64,
@@ -26,6 +27,16 @@ pub struct Exported {
     pub chunks: u64,
     /// Other files.
     pub files: u64,
+}
+
+fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+impl fmt::Display for Exported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: wrote {}", self.path.display(), storage::contents(self.regions, self.chunks, self.files))
+    }
 }
 
 /// Writes every region and file of `source` under its own relative path, in parallel, and publishes
@@ -96,7 +107,7 @@ pub fn export_into(source: &dyn Storage, staged: &Staged, transform: &Transform<
     Ok(Exported { path: staged.path().to_owned(), regions: regions.len() as u64, chunks, files: files.len() as u64 })
 }
 
-pub(crate) fn copy_file(source: &dyn Storage, file: &FileEntry, staged: &Staged, to: &Path) -> Result<()> {
+fn copy_file(source: &dyn Storage, file: &FileEntry, staged: &Staged, to: &Path) -> Result<()> {
     let mut output = staged.create(to)?;
     output.append_from(&mut source.open_file(file)?).with_place(|| source.file_place(file))?;
     output.finish()
@@ -118,7 +129,7 @@ fn copy_region(
 
 /// Makes chunks in parallel and writes them in order, so the file does not depend on the number of
 /// threads. Returns how many there were, and the names of the `.mcc` files.
-pub(crate) fn write_region(
+fn write_region(
     staged: &Staged,
     to: &Path,
     pos: RegionPos,

@@ -118,21 +118,43 @@ impl Journal {
         Err(Error::new(ErrorKind::Conflict, advice).at(root.join(path).display()))
     }
 
+    /// A file must not leave the journal for a folder that a power cut could still take away. One
+    /// that exists is synced too, since a save that was killed may have just made it.
+    fn make_folders(&self, disk: &dyn Disk, root: &Path) -> Result<()> {
+        let added = self.steps.iter().filter(|step| step.old.is_none()).flat_map(|step| step.path.ancestors().skip(1));
+        for folder in added.filter(|folder| folder.file_name().is_some()).collect::<BTreeSet<_>>() {
+            let folder = root.join(folder);
+            let parent = durable::parent(&folder);
+            if !folder.exists() {
+                disk.create_folder(&folder).in_file(&folder)?;
+                platform::inherit_owner(&folder, &parent.metadata().in_file(parent)?);
+            }
+            disk.sync_folder(parent).in_file(parent)?;
+        }
+        Ok(())
+    }
+
     /// Does the pending steps, counting them in `done`, and then removes the journal.
     pub fn apply(&self, disk: &dyn Disk, root: &Path, pending: &[bool], done: &mut usize) -> Result<()> {
         let folder = root.join(JOURNAL);
+        self.make_folders(disk, root)?;
         let steps: Vec<_> = self.steps.iter().zip(pending).collect();
         for phase in steps.chunk_by(|a, b| a.0.phase() == b.0.phase()) {
-            let mut touched = BTreeSet::new();
             for &(step, &pending) in phase {
                 let path = root.join(&step.path);
                 if pending {
-                    step.apply(disk, &folder, &path).in_file(&path)?;
+                    let moved = if step.new.is_some() {
+                        disk.rename(&folder.join(&step.path), &path)
+                    } else {
+                        disk.remove(&path)
+                    };
+                    moved.in_file(&path)?;
                     *done += 1;
                 }
-                // Steps done before a kill are synced too: they may not have reached the disk.
-                touched.extend(step.path.ancestors().skip(1).map(|folder| root.join(folder)));
             }
+            // Steps done before a kill are synced too: they may not have reached the disk.
+            let touched: BTreeSet<_> =
+                phase.iter().filter_map(|(step, _)| Some(root.join(step.path.parent()?))).collect();
             for folder in touched.iter().filter(|folder| folder.exists()) {
                 disk.sync_folder(folder).in_file(folder)?;
             }
@@ -142,20 +164,5 @@ impl Journal {
             let _ = emptied.try_for_each(|folder| fs::remove_dir(root.join(folder)));
         }
         disk.remove(&folder).and_then(|()| disk.sync_folder(root)).in_file(&folder)
-    }
-}
-
-impl Step {
-    fn apply(&self, disk: &dyn Disk, journal: &Path, path: &Path) -> io::Result<()> {
-        if self.new.is_none() {
-            return disk.remove(path);
-        }
-        let mut made = Vec::new();
-        durable::create_folders(disk, durable::parent(path), &mut made)?;
-        for folder in &made {
-            platform::inherit_owner(folder, &durable::parent(folder).metadata()?);
-            disk.sync_folder(durable::parent(folder))?;
-        }
-        disk.rename(&journal.join(&self.path), path)
     }
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::{Anvil, JOURNAL, Layout};
 use crate::durable::Staged;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::region::{self, Region};
 use crate::storage::{FileEntry, RegionEntry, RegionKey};
 
@@ -69,8 +69,23 @@ impl Anvil {
         match &self.layout {
             Layout::Region(entry) => Ok(vec![entry.clone()]),
             Layout::File(_) => Ok(Vec::new()),
-            _ => Ok(self.sort_out(self.walk(&|folder| self.leads_to_regions(folder))?).0),
+            _ => {
+                let (regions, rest) = self.sort_out(self.walk(&|folder| self.leads_to_regions(folder))?);
+                self.refuse_other_formats(&regions, &rest).map(|()| regions)
+            }
         }
+    }
+
+    /// Regions in another format must not pass for an empty world. Beside Anvil files they are leftovers.
+    fn refuse_other_formats(&self, regions: &[RegionEntry], rest: &[PathBuf]) -> Result<()> {
+        let foreign = |path: &&PathBuf| {
+            path.extension().is_some_and(|end| end == "mcr" || end == "linear")
+                && path.parent().is_some_and(|folder| self.layout.regions_in(&self.root, folder).is_some())
+                && regions.iter().all(|region| region.path.parent() != path.parent())
+        };
+        let Some(path) = rest.iter().find(foreign) else { return Ok(()) };
+        let advice = "this region is not in the Anvil format; have the game or server that wrote it convert the world";
+        Err(Error::new(ErrorKind::Unsupported, advice).at(self.root.join(path).display()))
     }
 
     pub(super) fn list_files(&self) -> Result<Vec<FileEntry>> {

@@ -20,9 +20,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+pub(crate) use export::refuse_inside;
 pub use export::{Exported, Transform, export, export_into};
-pub(crate) use export::{copy_file, refuse_inside, write_region};
-pub(crate) use journal::JOURNAL;
+use journal::JOURNAL;
 use layout::Layout;
 pub use names::{dimension_folder, modern_name};
 pub use transaction::Transaction;

@@ -35,4 +35,5 @@ pub use entry::{StateRef, palette_entry};
 pub use numeric::Numeric;
 pub use section::{Blocks, Paletted, SectionRef};
 pub use view::ChunkRef;
+pub(crate) use view::is_finished;
 pub(crate) use {entry::keys as state_keys, section::LEVEL_UNWRAPPED};

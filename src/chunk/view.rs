@@ -11,6 +11,19 @@ use crate::version::DataVersion;
 /// What the game gives a section that stores no biomes.
 pub(super) const DEFAULT_BIOME: &str = "minecraft:plains";
 
+/// Every status before `full` that any version has had.
+const UNFINISHED: &str = "empty base carved liquid_carved decorated lighted mobs_spawned finalized structure_starts \
+    structure_references biomes noise surface carvers liquid_carvers terrain features initialize_light light spawn \
+    heightmaps";
+
+/// [`ChunkRef::is_finished`], from the compound that holds a chunk's fields.
+pub(crate) fn is_finished(level: CompoundRef<'_>) -> bool {
+    let Some(status) = level.string("Status").and_then(NbtStr::to_str) else { return true };
+    let status = status.strip_prefix("minecraft:").unwrap_or(&status);
+    // A finished chunk that is waiting to be extended below y = 0 is marked `empty`.
+    !UNFINISHED.split(' ').any(|unfinished| unfinished == status) || level.get("below_zero_retrogen").is_some()
+}
+
 /// A terrain chunk, borrowed from its parsed NBT. Nothing is decoded until it is asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct ChunkRef<'a> {
@@ -71,6 +84,11 @@ impl<'a> ChunkRef<'a> {
     /// Its `Status`, which chunks have from 1.13.
     pub fn status(&self) -> Option<NbtStr<'a>> {
         self.level.string("Status")
+    }
+
+    /// Whether the generator is done with it. A status that no version has had counts as finished.
+    pub fn is_finished(&self) -> bool {
+        is_finished(self.level)
     }
 
     /// The stored list of sections.

@@ -24,7 +24,7 @@ use std::path::{Component, Path};
 pub use disk::{Disk, RealDisk};
 pub use output::Output;
 pub use staged::Staged;
-pub(crate) use staged::create_folders;
+
 pub use unpublished::remove_unpublished;
 
 use crate::error::{Error, Result};

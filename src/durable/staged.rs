@@ -186,7 +186,7 @@ fn taken(path: &Path) -> Error {
 }
 
 /// Makes a folder and its missing parents, and adds those that it made to `made`, outermost first.
-pub(crate) fn create_folders(disk: &dyn Disk, folder: &Path, made: &mut Vec<PathBuf>) -> io::Result<()> {
+fn create_folders(disk: &dyn Disk, folder: &Path, made: &mut Vec<PathBuf>) -> io::Result<()> {
     let missing: Vec<_> =
         folder.ancestors().take_while(|path| !path.as_os_str().is_empty() && !path.exists()).collect();
     for path in missing.into_iter().rev() {

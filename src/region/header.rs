@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// The unit in which a region file is allotted.
 pub const SECTOR: usize = 4096;
-pub(super) const SLOTS: usize = 1024;
+pub(crate) const SLOTS: usize = 1024;
 pub(super) const HEADER: usize = 2 * SECTOR;
 
 /// A slot's entry in the header, as stored: it may be impossible.

@@ -18,10 +18,12 @@ mod name;
 mod payload;
 mod position;
 mod read;
+mod search;
 mod write;
 
 use std::collections::BTreeMap;
 
+pub(crate) use header::SLOTS;
 pub use header::{Location, SECTOR};
 pub use name::{external_name, file_name, parse_external_name, parse_file_name};
 pub use payload::Payload;
@@ -34,6 +36,6 @@ pub use write::{MAX_INLINE, RegionWriter, export, export_on, to_files};
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// In a record's codec byte: the data is in a `.mcc` file.
-pub(crate) const EXTERNAL: u8 = 128;
+const EXTERNAL: u8 = 128;
 /// A record starts with its length and its codec.
-pub(crate) const RECORD_HEAD: usize = 5;
+const RECORD_HEAD: usize = 5;

@@ -183,8 +183,13 @@ impl Region {
         Err(Error::malformed(format!("the header puts it at sector {}, {why}", at.sector)))
     }
 
-    fn record(&self, pos: ChunkPos) -> Result<Option<Payload>> {
-        let Some(at) = self.location(pos) else { return Ok(None) };
+    /// A chunk as the game reads it. Errors do not name the file or the chunk.
+    pub(crate) fn record(&self, pos: ChunkPos) -> Result<Option<Payload>> {
+        self.location(pos).map(|at| self.record_at(at, pos)).transpose()
+    }
+
+    /// The record in these sectors, as the chunk at `pos`.
+    pub(crate) fn record_at(&self, at: Location, pos: ChunkPos) -> Result<Payload> {
         let mut data = vec![0; self.available(at)?];
         self.source.read_at(at.offset(), &mut data)?;
         let (length, id) = (i32::from_be_bytes([data[0], data[1], data[2], data[3]]), data[4]);
@@ -204,7 +209,7 @@ impl Region {
             data.truncate(length as usize + 4);
             data.drain(..RECORD_HEAD);
         }
-        Ok(Some(Payload { codec, timestamp: self.timestamp(pos), data }))
+        Ok(Payload { codec, timestamp: self.timestamp(pos), data })
     }
 
     /// The contents of a chunk's `.mcc` file.

@@ -81,9 +81,16 @@ impl<'a> RegionWriter<'a> {
         Ok(())
     }
 
-    /// Clears a chunk's slot, stamping it as the game does.
-    pub(crate) fn remove(&mut self, pos: ChunkPos) {
+    /// Clears a chunk's slot, stamping it as the game does. Its record is spoilt, so that no repair brings it back.
+    pub(crate) fn remove(&mut self, pos: ChunkPos) -> Result<()> {
+        let Some(own) = self.header.location(pos.slot()) else { return Ok(()) };
         self.header.set(pos.slot(), None, Payload::now());
+        let shared = self.header.locations().any(|(_, other)| other.sectors().contains(&own.sector));
+        if shared || !(2..self.end).contains(&own.sector) {
+            Ok(())
+        } else {
+            self.sink.write_at(own.offset(), &[0; RECORD_HEAD])
+        }
     }
 
     /// Finds sectors: the chunk's own if they are enough, otherwise the first free ones at the end.
@@ -192,7 +199,9 @@ pub fn export_on(
 pub(crate) fn export_path(destination: &Path, pos: RegionPos) -> Result<PathBuf> {
     let given = destination.file_name().unwrap_or_default().to_string_lossy();
     let path = match name::mentioned_region(&given) {
-        _ if destination.is_dir() => destination.join(name::file_name(pos)),
+        _ if destination.is_dir() || destination.to_string_lossy().ends_with(std::path::is_separator) => {
+            destination.join(name::file_name(pos))
+        }
         Some(named) if named == pos => destination.to_owned(),
         None if !given.ends_with(".mca") && !destination.exists() => destination.join(name::file_name(pos)),
         _ => {

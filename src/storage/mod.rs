@@ -17,13 +17,14 @@ pub use changes::Changes;
 pub use dimension::Dimension;
 pub use file::{FileEntry, FileKind};
 pub use key::{ChunkKey, ChunkKind, RegionEntry, RegionKey};
-pub(crate) use scan::share_out;
+pub(crate) use scan::{Stop, share_out, stops};
 pub use scan::{StoredChunk, count_chunks, fold};
 
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::pos::ChunkPos;
 use crate::region::{Payload, Region};
+use crate::text::counted;
 
 /// What kind of thing was opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,6 +134,11 @@ pub trait StoredRegion: Send + Sync {
 
     /// A chunk, as errors name it.
     fn place(&self, pos: ChunkPos) -> String;
+
+    /// The region file that it is, if it is one as it stands.
+    fn as_file(&self) -> Option<&Region> {
+        None
+    }
 }
 
 impl StoredRegion for Region {
@@ -147,6 +153,10 @@ impl StoredRegion for Region {
     fn place(&self, pos: ChunkPos) -> String {
         Region::place(self, pos)
     }
+
+    fn as_file(&self) -> Option<&Region> {
+        Some(self)
+    }
 }
 
 /// Opens a region that was listed a moment ago.
@@ -155,4 +165,15 @@ pub fn open_listed<'a>(storage: &'a dyn Storage, region: &RegionEntry) -> Result
         Error::new(ErrorKind::Conflict, "it was removed while the world was being read")
             .at(storage.path().join(&region.path).display())
     })
+}
+
+/// `2 regions, 90 chunks and 1 other file`.
+pub(crate) fn contents(regions: u64, chunks: u64, files: u64) -> String {
+    match (regions, files) {
+        (0, _) => counted(files, "file"),
+        (_, 0) => format!("{} and {}", counted(regions, "region"), counted(chunks, "chunk")),
+        _ => {
+            format!("{}, {} and {}", counted(regions, "region"), counted(chunks, "chunk"), counted(files, "other file"))
+        }
+    }
 }

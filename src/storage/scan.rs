@@ -8,6 +8,7 @@ use super::{ChunkKey, RegionEntry, Storage, StoredRegion, open_listed};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::nbt::Document;
+use crate::pos::ChunkPos;
 use crate::region::Payload;
 
 /// A chunk met in a scan, still compressed.
@@ -44,19 +45,35 @@ pub fn fold<T: Send>(
     start: impl Fn() -> T + Sync,
     visit: impl Fn(&mut T, Result<StoredChunk<'_>>) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
-    let chunks =
-        regions.iter().flat_map(|entry| match open_listed(storage, entry).map(Arc::<dyn StoredRegion>::from) {
-            Ok(region) => region.chunks().into_iter().map(|pos| Ok((entry, region.clone(), pos))).collect(),
-            Err(error) => vec![Err(error)],
-        });
-    share_out(chunks, start, |total, chunk| {
-        let (entry, region, pos) = match chunk {
-            Ok(chunk) => chunk,
-            Err(error) => return visit(total, Err(error)),
-        };
-        let Some(read) = region.read(pos).transpose() else { return Ok(()) };
-        let (key, limits) = (entry.key.chunk(pos), storage.limits());
-        visit(total, read.map(|payload| StoredChunk { key, payload, region: &*region, limits }))
+    share_out(stops(storage, regions), start, |total, (entry, stop)| match stop {
+        Stop::Unopened(error) => visit(total, Err(error)),
+        Stop::Empty(_) => Ok(()),
+        Stop::Chunk(region, pos) => {
+            let Some(read) = region.read(pos).transpose() else { return Ok(()) };
+            let (key, limits) = (entry.key.chunk(pos), storage.limits());
+            visit(total, read.map(|payload| StoredChunk { key, payload, region: &*region, limits }))
+        }
+    })
+}
+
+/// One piece of work in a scan.
+pub(crate) enum Stop<'a> {
+    Unopened(Error),
+    Empty(Arc<dyn StoredRegion + 'a>),
+    Chunk(Arc<dyn StoredRegion + 'a>, ChunkPos),
+}
+
+/// The work in `regions`, in order. A region is opened when it is reached, and closed after its last chunk.
+pub(crate) fn stops<'a>(
+    storage: &'a dyn Storage,
+    regions: &'a [RegionEntry],
+) -> impl Iterator<Item = (&'a RegionEntry, Stop<'a>)> + Send {
+    regions.iter().flat_map(move |entry| match open_listed(storage, entry).map(Arc::<dyn StoredRegion>::from) {
+        Err(error) => vec![(entry, Stop::Unopened(error))],
+        Ok(region) => match &region.chunks()[..] {
+            [] => vec![(entry, Stop::Empty(region))],
+            chunks => chunks.iter().map(|&pos| (entry, Stop::Chunk(Arc::clone(&region), pos))).collect(),
+        },
     })
 }
 

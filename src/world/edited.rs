@@ -44,9 +44,6 @@ impl Edited {
     /// Returns the old state, and whether the block's type changed.
     pub fn set_block(&mut self, pos: BlockPos, state: &BlockState) -> Result<(BlockState, bool)> {
         self.chunk.check_state(state)?;
-        if self.chunk.block(pos)? == *state {
-            return Ok((state.clone(), false));
-        }
         let old = self.chunk.set_block(pos, state)?;
         let (new, version) = (self.chunk.block(pos)?, self.chunk.version());
         let retyped = block_type(&old, version) != block_type(&new, version);

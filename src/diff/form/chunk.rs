@@ -9,17 +9,8 @@ use crate::diff::lists::{ListOf, block_entity_position};
 use crate::nbt::{CompoundRef, NbtStr, Tag, ValueRef};
 use crate::version::DataVersion;
 
-/// Every status before `full` that any version has had. One that is not here is compared, never left out.
-const UNFINISHED: &str = "empty base carved liquid_carved decorated lighted mobs_spawned finalized structure_starts \
-    structure_references biomes noise surface carvers liquid_carvers terrain features initialize_light light spawn \
-    heightmaps";
-
 pub(super) fn is_unfinished(root: CompoundRef<'_>, version: DataVersion) -> bool {
-    let level = root.compound("Level").filter(|_| version < LEVEL_UNWRAPPED).unwrap_or(root);
-    let Some(status) = level.string("Status").and_then(NbtStr::to_str) else { return false };
-    let status = status.strip_prefix("minecraft:").unwrap_or(&status);
-    // A finished chunk that is waiting to be extended below y = 0 is marked `empty`.
-    UNFINISHED.split(' ').any(|unfinished| unfinished == status) && level.get("below_zero_retrogen").is_none()
+    !crate::chunk::is_finished(root.compound("Level").filter(|_| version < LEVEL_UNWRAPPED).unwrap_or(root))
 }
 
 pub(super) fn write<'a>(

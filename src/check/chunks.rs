@@ -1,0 +1,132 @@
+//! Checking regions and the chunks in them.
+
+use super::uuids::{self, Entity};
+use super::{Damage, Finding, Place};
+use crate::block::Registry;
+use crate::chunk::{Blocks, ChunkRef};
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::limits::Limits;
+use crate::nbt::{CompoundRef, Document};
+use crate::pos::ChunkPos;
+use crate::region::{Payload, Region, SLOTS, stated_position};
+use crate::storage::{ChunkKind, RegionEntry, Stop, StoredRegion};
+use crate::version::DataVersion;
+
+/// From here on, the game takes a chunk with no `Status` to be absent.
+const STATUS: DataVersion = DataVersion(1466);
+
+type Checked<T> = Result<T, (Damage, Error)>;
+
+/// What one thread has seen.
+#[derive(Default)]
+pub(super) struct Tally<'a> {
+    pub chunks: u64,
+    pub findings: Vec<Finding>,
+    pub entities: Vec<Entity<'a>>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn visit(&mut self, entry: &'a RegionEntry, stop: Stop<'_>, limits: &Limits) -> Result<()> {
+        let (pos, checked) = match stop {
+            Stop::Unopened(error) if error.kind() == ErrorKind::Malformed => {
+                (None, Err((Damage::BadHeader, Error::malformed(error.message()))))
+            }
+            Stop::Unopened(error) => return Err(error),
+            Stop::Empty(region) => {
+                let checked = region.as_file().map_or(Ok(()), |file| check_empty(file, entry.key.kind));
+                (None, checked.map_err(|error| (Damage::LostHeader, error)))
+            }
+            Stop::Chunk(region, pos) => (Some(pos), self.chunk(entry, &*region, pos, limits)),
+        };
+        if let Err((damage, error)) = checked {
+            self.findings.push(Finding::of_error(damage, Place::in_region(entry, pos), error)?);
+        }
+        Ok(())
+    }
+
+    fn chunk(
+        &mut self,
+        entry: &'a RegionEntry,
+        region: &dyn StoredRegion,
+        pos: ChunkPos,
+        limits: &Limits,
+    ) -> Checked<()> {
+        let place = || Place::in_region(entry, Some(pos));
+        self.chunks += 1;
+        if let Some(other) = region.as_file().and_then(|file| file.overlap(pos)) {
+            self.findings.push(Finding::new(Damage::Overlap, place(), format!("overlaps chunk {other}")));
+        }
+        let Some(payload) = read(region, pos)? else { return Ok(()) };
+        let nbt = payload.inflate(limits).map_err(|error| (Damage::BadData, error))?;
+        let bad_chunk = |error| (Damage::BadChunk, error);
+        let document = Document::named(&*nbt, limits).map_err(bad_chunk)?;
+        let root = document.compound().map_err(bad_chunk)?;
+        let kind = entry.key.kind;
+        if let Some(other) = ChunkKind::of_chunk(root).filter(|&other| other != kind) {
+            return Err(bad_chunk(Error::malformed(format!("its kind is {other}, but its region's is {kind}"))));
+        }
+        match stated_position(root).filter(|&stated| stated != pos) {
+            Some(stated) => {
+                let message = format!("says that it is chunk {stated}");
+                self.findings
+                    .push(Finding { stated: Some(stated), ..Finding::new(Damage::WrongSlot, place(), message) });
+            }
+            None => uuids::collect(root, &mut |uuid| self.entities.push(Entity { uuid, region: entry, pos })),
+        }
+        if kind == ChunkKind::Terrain { check_terrain(root) } else { Ok(()) }
+    }
+}
+
+fn read(region: &dyn StoredRegion, pos: ChunkPos) -> Checked<Option<Payload>> {
+    let Some(file) = region.as_file() else { return region.read(pos).map_err(|error| (Damage::BadData, error)) };
+    if let Some(at) = file.location(pos) {
+        file.available(at).map_err(|error| (Damage::BadHeader, error))?;
+    }
+    let damage =
+        || if file.is_external(pos) && file.codec(pos).is_some() { Damage::MissingMcc } else { Damage::BadRecord };
+    file.record(pos).map_err(|error| (damage(), error))
+}
+
+/// A header with no entries is sound unless it should have some.
+fn check_empty(file: &Region, kind: ChunkKind) -> Result<()> {
+    let mut slots = (0..SLOTS).map(|slot| file.pos().chunk(slot));
+    // The game clears an entity chunk that has emptied, stamps its slot, and leaves its record behind.
+    if kind == ChunkKind::Entities && slots.clone().any(|pos| file.timestamp(pos) != 0) || file.size() <= 8192 {
+        return Ok(());
+    }
+    let external = |pos| file.path().with_file_name(crate::region::external_name(pos)).exists();
+    match file.search()?.len() {
+        0 if !slots.any(external) => Ok(()),
+        0 => Err(Error::malformed("the header lists no chunks, but the region has .mcc files")),
+        records => Err(Error::malformed(format!("the header lists no chunks, but the sectors hold {records}"))),
+    }
+}
+
+fn check_terrain(root: CompoundRef<'_>) -> Checked<()> {
+    let chunk = ChunkRef::new(root).map_err(|error| (Damage::BadChunk, error))?;
+    let missing =
+        |key| Err((Damage::BadChunk, Error::malformed(format!("has no {key}, so the game would generate it anew"))));
+    if chunk.version() >= STATUS && chunk.status().is_none() {
+        return missing("Status");
+    } else if chunk.version() < STATUS && chunk.section_list().is_none() {
+        return missing("Level.Sections");
+    }
+    chunk.validate().and_then(|()| check_block_names(&chunk)).map_err(|error| (Damage::BadPalette, error))
+}
+
+/// The game puts air in place of a block that it does not know. Only 26.3's own blocks can be told.
+fn check_block_names(chunk: &ChunkRef<'_>) -> Result<()> {
+    let Some(registry) = Registry::embedded_for(chunk.version()) else { return Ok(()) };
+    for section in chunk.sections() {
+        let section = section?;
+        let Some(Blocks::Named(blocks)) = section.blocks()? else { continue };
+        for state in blocks.states() {
+            let name = state?.name();
+            if name.bytes().starts_with(b"minecraft:") && registry.block_named(name.bytes()).is_none() {
+                return Err(Error::malformed(format!("there is no block {name}")))
+                    .at(format!("sections[{}]", section.index()));
+            }
+        }
+    }
+    Ok(())
+}

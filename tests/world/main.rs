@@ -1,0 +1,19 @@
+//! Whole worlds: layouts, editing, saving, copying, checking and repairing.
+
+mod build;
+mod check;
+#[cfg(feature = "cli")]
+mod commands;
+mod crash;
+mod edit;
+mod export;
+mod faults;
+mod layouts;
+mod live;
+#[path = "../support/plain_region.rs"]
+mod plain;
+mod repair;
+mod save;
+mod shared;
+#[path = "../support/mod.rs"]
+mod support;
