@@ -25,6 +25,7 @@ use crate::nbt::{Value, ValueRef};
 
 /// Which of the game's two codecs to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "harness", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     /// Writes a default state as its id alone, and any other in full. Reads both. Palettes use this one.
