@@ -53,7 +53,7 @@ struct Speller<'a> {
 
 impl Speller<'_> {
     fn pick(&mut self, options: &[&'static str]) -> &'static str {
-        self.random.pick(options)
+        self.random.pick::<&str>(options)
     }
 
     /// True now and then, if the new grammar is allowed.
@@ -168,7 +168,7 @@ impl Speller<'_> {
             1 => format!("{}.", self.random.draw(0..100)),
             2 => format!(".{:03}", self.random.draw(0..100)),
             _ => {
-                let whole = self.random.draw(0..1000).to_string();
+                let whole = self.random.draw(0..1000u32).to_string();
                 let point = if self.newer(3) { "e".into() } else { format!(".{}E", self.random.draw(0..100)) };
                 format!("{}{point}{}", self.underscored(whole), self.random.draw(-8..9))
             }

@@ -34,7 +34,7 @@ pub(super) fn label(codec: StateCodec) -> String {
     format!("{:?}/{:?}/{:?}", codec.kind, codec.format, codec.form).to_lowercase()
 }
 
-fn batches((op, codec): Sweep, name: &str, ids: impl Iterator<Item = u32>) -> Vec<Source<'static>> {
+fn batches<'a>((op, codec): Sweep, name: &str, ids: impl Iterator<Item = u32>) -> Vec<Source<'a>> {
     let source = |ids: &[u32]| {
         let ids = ids.to_vec();
         Source::lazy(format!("{op}/{}/{name}/{}", label(codec), ids[0]), move || match op {
@@ -45,12 +45,12 @@ fn batches((op, codec): Sweep, name: &str, ids: impl Iterator<Item = u32>) -> Ve
     ids.collect::<Vec<_>>().chunks(BATCH).map(source).collect()
 }
 
-fn all_blocks(sweep: Sweep) -> Vec<Source<'static>> {
+fn all_blocks<'a>(sweep: Sweep) -> Vec<Source<'a>> {
     batches(sweep, "all", 0..Registry::embedded().state_count() as u32)
 }
 
 /// Default states are where the two forms differ, so JSON has them all. NBT has some of them, and some others.
-fn some_blocks(sweep: Sweep) -> Vec<Source<'static>> {
+fn some_blocks<'a>(sweep: Sweep) -> Vec<Source<'a>> {
     let defaults = Registry::embedded().blocks().map(|block| block.default_state().id().0.into());
     match sweep.1.format {
         StateFormat::Json => batches(sweep, "defaults", defaults),
@@ -58,7 +58,7 @@ fn some_blocks(sweep: Sweep) -> Vec<Source<'static>> {
     }
 }
 
-pub(super) fn recorded() -> Sources<'static> {
+pub(super) fn recorded<'a>() -> Sources<'a> {
     let fluids = sweeps(StateKind::Fluid).flat_map(|sweep| batches(sweep, "all", 0..FluidState::all().len() as u32));
     let blocks = sweeps(StateKind::Block)
         .flat_map(|sweep| if is_recorded(sweep) { all_blocks(sweep) } else { some_blocks(sweep) });

@@ -52,7 +52,7 @@ pub(super) fn request(random: &mut Random) -> Request {
         form: if run % 4 == 3 { Form::Full } else { Form::Compact },
     };
     let id = match codec.kind {
-        StateKind::Fluid => random.draw(0..37),
+        StateKind::Fluid => random.draw(0..37u32),
         StateKind::Block => {
             let block = Registry::embedded().block_named(random.pick(&BLOCKS)).expect("it is a block of 26.3");
             random.pick(&block.states().collect::<Vec<_>>()).id().0.into()

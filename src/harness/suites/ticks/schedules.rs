@@ -227,7 +227,7 @@ impl Maker<'_> {
                 }
             }
             3..=8 => {
-                self.time = self.time.wrapping_add(self.random.draw(1..3));
+                self.time = self.time.wrapping_add(self.random.draw(1..3i64));
                 let (cap, tickable) =
                     (*self.random.pick(&[CAP, CAP, CAP, 1, 2, 3]), self.random.one_in(5).then(|| vec![chunk]));
                 let callbacks = (0..self.random.draw(0..3)).map(|_| self.callback()).collect();
