@@ -7,7 +7,7 @@ use std::{env, fs::File};
 
 use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
 use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
-use chunkproof::{Context, DataVersion, Result};
+use chunkproof::{Context, DataVersion, Result, text};
 
 use super::{Global, Status, output};
 
@@ -145,7 +145,11 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
     finished.report.host.candidate = args.candidate;
     if let (Some(updated), Some(file)) = (&finished.updated_known, &args.known) {
         updated.write(file)?;
-        output::note(format_args!("{} now lists {} known differences", file.display(), updated.ids().len()));
+        output::note(format_args!(
+            "{} now lists {}",
+            file.display(),
+            text::counted(updated.ids().len() as u64, "known difference")
+        ));
     }
     publish(&finished, out, global)
 }

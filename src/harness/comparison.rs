@@ -65,16 +65,21 @@ pub(super) struct Finding {
     pub difference: Difference,
     /// How it crashed, or which cross-reading showed the difference.
     pub detail: String,
+    /// Whether the candidate rejected what the reference accepted.
+    pub is_refusal: bool,
 }
 
 impl Finding {
     fn differed(difference: Difference) -> Self {
-        Self { outcome: Outcome::Differed, side: Side::Candidate, difference, detail: String::new() }
+        Self { outcome: Outcome::Differed, side: Side::Candidate, difference, detail: String::new(), is_refusal: false }
     }
 
-    /// Whether `other` is the same kind of failure.
+    /// Whether a smaller request that fails so has the same fault as one that fails as `other` does.
+    ///
+    /// Refusing odd input is a quirk; but if the refusal outlasts the oddity, it had another cause.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.outcome, self.side, self.difference.rule) == (other.outcome, other.side, other.difference.rule)
+            || self.is_refusal && other.is_refusal && other.is_quirk()
     }
 
     fn is_quirk(&self) -> bool {
@@ -212,7 +217,13 @@ fn judge(suite: &dyn Suite, request: &Request, expected: &Answer, found: &Answer
             Answer::Crashed(how) => (Outcome::Crashed, NO_CRASH, format!("The {side} {how}")),
             Answer::TimedOut(how) => (Outcome::TimedOut, NO_HANG, format!("The {side} {how}")),
         };
-        Some(Finding { outcome, side, difference: rule.broken("", describe(expected), describe(found)), detail })
+        Some(Finding {
+            outcome,
+            side,
+            difference: rule.broken("", describe(expected), describe(found)),
+            detail,
+            is_refusal: false,
+        })
     };
     match (expected, found) {
         (Answer::Ok(ours), Answer::Ok(theirs)) => match suite.judge(request, ours, theirs) {
@@ -222,7 +233,8 @@ fn judge(suite: &dyn Suite, request: &Request, expected: &Answer, found: &Answer
         (Answer::Rejected(_), Answer::Rejected(_)) => None,
         _ => no_answer(Side::Candidate, found).or_else(|| no_answer(Side::Reference, expected)).or_else(|| {
             let rule = suite.refusal(request, found.ok().is_none())?;
-            Some(Finding::differed(rule.broken("", describe(expected), describe(found))))
+            let difference = rule.broken("", describe(expected), describe(found));
+            Some(Finding { is_refusal: found.ok().is_none(), ..Finding::differed(difference) })
         }),
     }
 }

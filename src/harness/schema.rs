@@ -4,6 +4,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::{Failure, Hello, PROTOCOL, Report, ops};
+use crate::diff;
 use crate::verdict::{FORMAT, Kind, Verdict, pretty_json};
 
 /// The name and text of each file in `docs/schemas/`.
@@ -11,6 +12,7 @@ pub fn schemas() -> Vec<(&'static str, String)> {
     let all = [
         ("protocol.schema.json", protocol()),
         ("report.schema.json", report::<Report>(Kind::Run)),
+        ("diff-report.schema.json", report::<diff::Summary>(Kind::Diff)),
         ("failure.schema.json", SchemaGenerator::default().into_root_schema_for::<Failure>().to_value()),
     ];
     all.into_iter()

@@ -13,6 +13,9 @@ use super::{Answer, Case, Implementation, Outcome, Own, Request, Side};
 const REMEMBERED_SIZE: usize = 512;
 const REMEMBERED_TRIALS: usize = 8192;
 
+/// A request that times out is left at this size, about 32 bytes of NBT, since each step down takes a whole timeout.
+const SMALL_ENOUGH: usize = 72;
+
 /// The smallest failing request that was found.
 pub(super) struct Shrunk {
     pub request: Request,
@@ -63,7 +66,8 @@ impl<'a> Shrinker<'a> {
 
     fn next_smaller(&self, comparison: Comparison<'_>, best: &mut Shrunk) -> Option<(Request, Arc<Compared>)> {
         for request in comparison.suite.shrink(&best.request, &best.finding.difference) {
-            if best.steps >= self.budget {
+            let is_worth_a_wait = best.finding.outcome != Outcome::TimedOut || best.request.size() > SMALL_ENOUGH;
+            if best.steps >= self.budget || !is_worth_a_wait {
                 break;
             }
             let case = Case::of("", request);

@@ -74,14 +74,18 @@ impl Tally {
             Outcome::Crashed => &mut counts.crashed,
             Outcome::TimedOut => &mut counts.timed_out,
         } += 1;
-        let rule = finding.difference.rule;
-        counts.quirks += u64::from(rule.tier == Tier::Quirk);
 
         let mut failure =
             Failure::new(suite, case, compared.evidence, shrinker.shrink(case, &compared.expected, finding));
-        let how =
-            format!("{} {}: {} #{}", finding.side, finding.outcome, rule.id, &compared.candidate_digest.to_hex()[..12]);
-        let matters = gate.quirks_fail || rule.tier == Tier::Required || reason.is_some();
+        counts.quirks += u64::from(failure.group.tier == Tier::Quirk);
+        let how = format!(
+            "{} {}: {} #{}",
+            finding.side,
+            finding.outcome,
+            finding.difference.rule.id,
+            &compared.candidate_digest.to_hex()[..12]
+        );
+        let matters = gate.quirks_fail || failure.group.tier == Tier::Required || reason.is_some();
         let mut standing = gate.known.map_or(Standing::New, |known| known.standing(&id(), &how));
         if gate.updating && matters {
             self.observed.push(Observed { id: id(), how, cause: failure.group.title() });

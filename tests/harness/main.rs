@@ -12,4 +12,5 @@ mod planted;
 mod recordings;
 mod reports;
 mod runner;
+mod shared;
 mod stranger;

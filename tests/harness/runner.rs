@@ -54,6 +54,29 @@ fn two_crashes_never_agree_and_a_reference_is_blamed_for_its_own() {
     }
 }
 
+/// Our library, without nameless roots.
+struct OnlyNamed(Hello);
+
+impl Implementation for OnlyNamed {
+    fn hello(&self) -> &Hello {
+        &self.0
+    }
+
+    fn answer(&self, request: &Request) -> Answer {
+        if request.fields()["root"] == "named" { Own.answer(request) } else { Answer::Unsupported("no".into()) }
+    }
+}
+
+#[test]
+fn an_unsupported_feature_fails_as_one_group_whatever_else_its_cases_hold() {
+    let options = Options { plan: Plan { cases: Some(400), ..Plan::default() }, ..fixed_nbt(vec![]) };
+    let report = run(&OnlyNamed(Hello::new("named", "1", ["nbt.roundtrip"])), &options).unwrap().report;
+    let [group] = &report.failures[..] else { panic!("{:?}", report.failures) };
+    assert!(
+        group.fails && group.count == report.suites[0].unsupported && group.cause.as_deref() == Some("a nameless root")
+    );
+}
+
 #[test]
 fn our_own_library_is_held_to_quirks() {
     let lax = stranger(Bug::None);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Report;
-use super::text::{counted, thousands};
+use crate::text::{counted, thousands};
 use crate::verdict::{Changes, Verdict};
 
 impl Report {

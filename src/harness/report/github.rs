@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::text::{plain, thousands};
+use super::text::plain;
 use super::{Run, SuiteReport};
+use crate::text::thousands;
 
 /// GitHub shows ten annotations of a kind for each step.
 const ANNOTATIONS: usize = 10;

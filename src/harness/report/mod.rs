@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::tally::Failures;
 use super::{Evidence, Failure, Group, Hello, SUITES};
 use crate::Result;
+use crate::text::counted;
 use crate::verdict::{Kind, Known, OutDir, Sealed, SetHash, Shard, Verdict, pretty_json};
 
 /// The fields of a run's `report.json`, besides `format`, `kind`, `verdict` and `sha256`. It holds no world content.
@@ -210,7 +211,7 @@ impl Report {
         for suite in self.suites.iter().filter(|suite| !suite.fixed.is_empty()) {
             problems.push(format!(
                 "{} in {} now {}, starting with {}. Run with --update-known to keep the gain.",
-                text::counted(suite.fixed.len() as u64, "known difference"),
+                counted(suite.fixed.len() as u64, "known difference"),
                 suite.name,
                 if suite.fixed.len() == 1 { "passes" } else { "pass" },
                 suite.fixed[0],

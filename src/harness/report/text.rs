@@ -8,7 +8,7 @@ use similar::{ChangeTag, TextDiff};
 use super::{Report, Run, SuiteReport};
 
 use crate::harness::{Evidence, Failure, Outcome};
-use crate::text::printable;
+use crate::text::{counted, printable, thousands};
 use crate::verdict::{Standing, Verdict};
 
 /// The terminal shows this many failures in full, and one line for each of the rest.
@@ -18,19 +18,6 @@ const IN_FULL: usize = 10;
 /// (which obeys `##[` anywhere in a line).
 pub(super) fn plain(text: &str) -> String {
     printable(text).replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}").replace("##[", "##\\[")
-}
-
-/// `12,345`.
-pub(super) fn thousands(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
-    }
-}
-
-/// `1 case`, `2 cases`.
-pub(super) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
 /// One side of a diff: pieces of printable text, each marked if the other side lacks it.
@@ -142,7 +129,7 @@ impl Failure {
             ("reason", self.reason.clone()),
             ("case", Some(format!("{}{seen_in}", self.group.case))),
             ("shrunk", self.shrunk_against_self.then(|| stood_in.into())),
-("input", Some(self.input.clone())),
+            ("input", Some(self.input.clone())),
             ("at", Some(self.path.clone()).filter(|path| !path.is_empty())),
         ];
         facts.into_iter().filter_map(|(name, text)| Some((name, plain(&text?)))).collect()
@@ -162,9 +149,7 @@ impl Failure {
         let alike = diff.ratio() >= 0.5;
         [ChangeTag::Insert, ChangeTag::Delete].map(|other_side| {
             let mut pieces = Marked::new();
-            for change in
-                diff.iter_all_changes().filter(|change| change.tag() != other_side )
-            {
+            for change in diff.iter_all_changes().filter(|change| change.tag() != other_side) {
                 let marked = alike && change.tag() != ChangeTag::Equal;
                 match pieces.last_mut() {
                     Some((last, text)) if *last == marked => text.push_str(change.value()),
@@ -256,7 +241,11 @@ fn words(mut text: &str) -> Vec<&str> {
     let next = || {
         let first = text.chars().next()?;
         let rest = &text[first.len_utf8()..];
-        let rest = if first.is_alphanumeric() || first == '\\' { rest.trim_start_matches(char::is_alphanumeric) } else { rest };
+        let rest = if first.is_alphanumeric() || first == '\\' {
+            rest.trim_start_matches(char::is_alphanumeric)
+        } else {
+            rest
+        };
         let word = &text[..text.len() - rest.len()];
         text = rest;
         Some(word)

@@ -41,7 +41,7 @@ fn each_bug_is_caught_and_shrunk_to_at_most_32_bytes_with_its_rule_and_cause() {
         (Bug::UnknownTagEndsCompound, "reject-unknown-tag", "an unknown tag id"),
         (Bug::NamesNamelessRoots, "accept-valid", "a nameless root"),
         (Bug::RenamesRoot, "root-name", "an empty root"),
-        (Bug::AppendsEnd, "readable-output", "an empty root"),
+        (Bug::AppendsEnd, "network-overrun", "a nameless root"),
     ];
     for (bug, rule, cause) in bugs {
         let run = stranger(bug).first_failure("nbt", Options::SHRINK_STEPS);
@@ -133,6 +133,14 @@ fn every_seeded_case_with_one_cause_shrinks_to_at_most_32_bytes() {
         assert!(failures.len() <= 2 && failures[0].group.count > 10, "{}", run.to_text(None, false));
         assert!(failures.iter().all(|failure| failure.request.parse::<Roundtrip>().unwrap().bytes.0.len() <= 32));
     }
+}
+
+#[test]
+fn a_refusal_is_blamed_on_its_cause_and_not_on_an_oddity_beside_it() {
+    let plan = Plan { cases: Some(1000), ..Plan::default() };
+    let run = run(&stranger(Bug::RefusesLoneSurrogates), &Options { plan, ..nbt_only() }).unwrap();
+    let refusals: Vec<_> = run.report.failures.iter().filter(|group| group.rule.starts_with("accept")).collect();
+    assert!(refusals.len() == 1 && refusals[0].tier == Tier::Required, "{refusals:?}");
 }
 
 #[test]

@@ -102,7 +102,7 @@ impl Input {
         self.value.iter().flat_map(Literal::nodes).any(test)
     }
 
-    fn any_text(&self, test: impl Fn(&[u8]) -> bool) -> bool {
+    pub fn any_text(&self, test: impl Fn(&[u8]) -> bool) -> bool {
         self.value.iter().flat_map(Literal::texts).any(test)
     }
 
@@ -113,6 +113,10 @@ impl Input {
 
     fn any_key(&self, test: impl Fn(&[u8]) -> bool) -> bool {
         self.any_node(|node| matches!(node, Literal::Compound(entries) if entries.iter().any(|(key, _)| test(key))))
+    }
+
+    pub fn has_overlong(&self) -> bool {
+        self.any_text(|text| respell(text) != text)
     }
 
     pub fn has_wrapper(&self) -> bool {
@@ -135,7 +139,7 @@ impl Input {
             ),
             (!self.trailing.is_empty(), "bytes after the root"),
             (NbtStr::new(&self.name).is_none() || respell(&self.name) != self.name, "a root name that is not text"),
-            (self.any_text(|text| respell(text) != text), "an overlong form or a raw 00 in a string"),
+            (self.has_overlong(), "an overlong form or a raw 00 in a string"),
             (self.any_node(has_duplicate), "a duplicate key"),
             (self.any_node(|node| matches!(node, Literal::List(13.., _))), "an empty list of unknown type"),
         ];

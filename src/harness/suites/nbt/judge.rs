@@ -4,14 +4,15 @@
 //! load the same but they are spelled differently, it is a quirk.
 
 use serde_json::Value as Json;
+use smallvec::SmallVec;
 
-use super::literal::{Literal, hex, quote, respell};
+use super::input::Input;
+use super::literal::{Literal, hex, quote, respell, with_leaf_bytes};
 use crate::harness::ops::nbt::Root;
 use crate::harness::{Difference, Rule};
-use crate::nbt::{NbtStr, Path, Step, Tag, Value};
+use crate::nbt::{NbtStr, Path, Step, Tag, Value, ValueRef};
 
-const READABLE: Rule =
-    Rule::required("readable-output", "What is written must be NBT that the game can load, with nothing after it.");
+const READABLE: Rule = Rule::required("readable-output", "What is written must be NBT that the game can load.");
 const ROOT_NAME: Rule = Rule::required("root-name", "The root's name must be kept, or written empty.");
 const KEYS: Rule = Rule::required("keys-kept", "Every key must be kept, and none added.");
 const TYPES: Rule = Rule::required("type-kept", "Every tag must keep its type.");
@@ -20,9 +21,15 @@ const STRINGS: Rule =
     Rule::required("string-kept", "Each UTF-16 unit of a string or key must be kept: NUL, surrogates and U+FEFF too.");
 const VALUES: Rule =
     Rule::required("value-kept", "Every number and array must keep its exact value; of two equal keys, the last wins.");
+const OVERRUN: Rule = Rule::required(
+    "network-overrun",
+    "Nothing may follow a nameless root: it would be read as the next field of a packet.",
+);
 const SPELLING: Rule =
     Rule::required("modified-utf8", "Strings are written in the shortest modified UTF-8, with U+0000 as C0 80.");
 
+const OVERLONG: Rule =
+    Rule::quirk("overlong-read", "The game reads an overlong form or a raw 00 byte as the unit that it spells.");
 const ZERO: Rule =
     Rule::quirk("negative-zero", "The game loads -0.0 as 0.0, and otherwise writes the zero that it holds.");
 const NAN: Rule = Rule::quirk("nan-payload", "The game writes every NaN as 7fc00000 or 7ff8000000000000.");
@@ -32,7 +39,7 @@ const EMPTY_LIST: Rule = Rule::quirk("empty-list-type", "The game writes an empt
 const WRAPPERS: Rule =
     Rule::quirk("list-wrapper", "The game unwraps each {\"\":x} in a list, and wraps again only where it must.");
 const DUPLICATES: Rule = Rule::quirk("duplicate-key", "The game keeps only the last of two equal keys.");
-const TRAILING: Rule = Rule::quirk("trailing-kept", "The game drops the bytes after the root.");
+const TRAILING: Rule = Rule::quirk("trailing-bytes", "The game ignores bytes after the root, and writes none.");
 
 /// How the NBT that a candidate wrote differs from the reference's, on the literal view. Key order is free.
 ///
@@ -49,28 +56,40 @@ pub(crate) fn compare(root: Root, input: &[u8], expected: &[u8], found: &[u8]) -
             return Some(READABLE.broken(error, start(expected), start(found)));
         }
     };
-    let original = root.view(input).ok();
-    let (name, trailing) = original.as_ref().map_or((&[][..], &[][..]), |it| (it.name(), it.trailing()));
-    let with_trailing = |rule: Rule| rule.broken("after the root", hex(ours.trailing()), hex(theirs.trailing()));
-    if !theirs.trailing().is_empty() && theirs.trailing() != trailing {
-        return Some(with_trailing(READABLE));
-    }
-    // A name that is not text has no right spelling, since the game never reads it.
-    if !theirs.name().is_empty() && NbtStr::new(name).is_some() && respell(theirs.name()) != respell(name) {
-        return Some(ROOT_NAME.broken("the root's name", quote(name), quote(theirs.name())));
-    }
-    let difference = match (ours.root().map(Literal::from_view), theirs.root().map(Literal::from_view)) {
-        (Some(ours), Some(theirs)) => compare_spellings(input, &ours.sorted(), &theirs.sorted()),
+    let input = Input::parse(root, input).ok();
+    let spelled =
+        |text: &[u8]| input.as_ref().is_some_and(|input| input.name == text || input.any_text(|its| its == text));
+    let (name, trailing) = input.as_ref().map_or((&[][..], &[][..]), |input| (&input.name, &input.trailing));
+
+    let values = match (ours.root().map(Literal::from_view), theirs.root().map(Literal::from_view)) {
+        (Some(ours), Some(theirs)) => compare_spellings(&ours.sorted(), &theirs.sorted(), spelled),
         (ours, theirs) => compare_presence(ours.as_ref(), theirs.as_ref()),
     };
-    difference.or_else(|| (!theirs.trailing().is_empty()).then(|| with_trailing(TRAILING)))
+    // The game never reads the name, so one that it would not write has no right spelling.
+    let is_renamed = !theirs.name().is_empty()
+        && NbtStr::new(name).is_some()
+        && respell(name) == name
+        && respell(theirs.name()) != name;
+    let renamed = is_renamed.then(|| ROOT_NAME.broken("the root's name", quote(name), quote(theirs.name())));
+    let overrun = (!theirs.trailing().is_empty()).then(|| {
+        let rule = if root == Root::Nameless && theirs.trailing() != trailing { OVERRUN } else { TRAILING };
+        rule.broken("after the root", hex(ours.trailing()), hex(theirs.trailing()))
+    });
+    let values = values.map(|difference| excuse_overlong(difference, input.as_ref()));
+    [values, renamed, overrun].into_iter().flatten().min_by_key(|difference| difference.rule.tier)
 }
 
-fn compare_spellings(input: &[u8], expected: &Literal, found: &Literal) -> Option<Difference> {
+/// Text that is misread from a spelling that no world holds loses nobody's data.
+pub(super) fn excuse_overlong(difference: Difference, input: Option<&Input>) -> Difference {
+    let is_excused = [STRINGS, KEYS].contains(&difference.rule) && input.is_some_and(Input::has_overlong);
+    if is_excused { Difference { rule: OVERLONG, ..difference } } else { difference }
+}
+
+fn compare_spellings(expected: &Literal, found: &Literal, is_in_input: impl Fn(&[u8]) -> bool) -> Option<Difference> {
     if expected == found {
         return None;
     }
-    let made_up = |text: &&[u8]| respell(text) != *text && memchr::memmem::find(input, text).is_none();
+    let made_up = |text: &&[u8]| respell(text) != *text && !is_in_input(text);
     first_difference(&expected.loaded(true), &found.loaded(true), lost)
         .or_else(|| found.texts().find(made_up).map(|text| SPELLING.broken("", hex(&respell(text)), hex(text))))
         .or_else(|| first_difference(expected, found, respelled))
@@ -110,7 +129,7 @@ fn lost(expected: &Literal, found: &Literal) -> Rule {
     match expected.tag() {
         tag if tag != found.tag() => TYPES,
         Tag::Compound if expected.children().count() == found.children().count() => STRINGS,
-Tag::Compound => KEYS,
+        Tag::Compound => KEYS,
         Tag::List => LENGTHS,
         Tag::String => STRINGS,
         _ => VALUES,
@@ -166,8 +185,37 @@ fn first_difference(
 /// A hash of `bytes` that leaves out key order and the root's name, and nothing else. `None` if they are not NBT.
 pub(crate) fn canonical(root: Root, bytes: &[u8]) -> Option<Json> {
     let document = root.view(bytes).ok()?;
-    let sorted = Literal::from_view(document.root()?).sorted().to_bytes(Root::Nameless, b"");
-    Some(blake3::Hasher::new().update(&sorted).update(document.trailing()).finalize().to_hex().as_str().into())
+    let mut sorted = Vec::with_capacity(bytes.len() + 16);
+    write_sorted(document.root()?, &mut sorted);
+    sorted.extend_from_slice(document.trailing());
+    Some(blake3::hash(&sorted).to_hex().as_str().into())
+}
+
+/// Writes each tag's type, length and bytes, with the keys of each compound in order. This runs for every answer.
+fn write_sorted(value: ValueRef<'_>, output: &mut Vec<u8>) {
+    fn sized(bytes: &[u8], output: &mut Vec<u8>) {
+        output.extend_from_slice(&(bytes.len() as u32).to_be_bytes());
+        output.extend_from_slice(bytes);
+    }
+    output.push(value.tag() as u8);
+    match value {
+        ValueRef::Compound(compound) => {
+            let mut entries: SmallVec<[_; 8]> =
+                compound.iter().map(|(key, value)| (key.canonical(), key, value)).collect();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            for (_, key, value) in entries {
+                write_sorted(value, output);
+                sized(key.bytes(), output);
+            }
+            output.push(0);
+        }
+        ValueRef::List(list) => {
+            output.push(list.element_id());
+            list.iter().for_each(|element| write_sorted(element, output));
+            output.push(0);
+        }
+        leaf => with_leaf_bytes(leaf, |bytes| sized(bytes, output)),
+    }
 }
 
 /// The same for loaded values.

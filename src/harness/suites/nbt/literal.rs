@@ -47,6 +47,24 @@ pub(super) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// Lends the bytes of a number, string or array, without any length. Those of a container are its whole payload.
+pub(super) fn with_leaf_bytes<T>(leaf: ValueRef<'_>, take: impl FnOnce(&[u8]) -> T) -> T {
+    match leaf {
+        ValueRef::Byte(n) => take(&n.to_be_bytes()),
+        ValueRef::Short(n) => take(&n.to_be_bytes()),
+        ValueRef::Int(n) => take(&n.to_be_bytes()),
+        ValueRef::Long(n) => take(&n.to_be_bytes()),
+        ValueRef::Float(x) => take(&x.to_be_bytes()),
+        ValueRef::Double(x) => take(&x.to_be_bytes()),
+        ValueRef::String(text) => take(text.bytes()),
+        ValueRef::ByteArray(items) => take(items),
+        ValueRef::IntArray(items) => take(items.bytes()),
+        ValueRef::LongArray(items) => take(items.bytes()),
+        ValueRef::List(list) => take(list.bytes()),
+        ValueRef::Compound(compound) => take(compound.bytes()),
+    }
+}
+
 impl Literal {
     /// The root `{a: self}`.
     pub fn under_a(self) -> Self {
@@ -64,25 +82,13 @@ impl Literal {
     }
 
     pub fn from_view(view: ValueRef<'_>) -> Self {
-        let bytes = match view {
-            ValueRef::List(list) => return Self::List(list.element_id(), list.iter().map(Self::from_view).collect()),
+        match view {
+            ValueRef::List(list) => Self::List(list.element_id(), list.iter().map(Self::from_view).collect()),
             ValueRef::Compound(compound) => {
-                return Self::Compound(
-                    compound.iter().map(|(key, it)| (key.bytes().into(), Self::from_view(it))).collect(),
-                );
+                Self::Compound(compound.iter().map(|(key, it)| (key.bytes().into(), Self::from_view(it))).collect())
             }
-            ValueRef::Byte(n) => n.to_be_bytes().into(),
-            ValueRef::Short(n) => n.to_be_bytes().into(),
-            ValueRef::Int(n) => n.to_be_bytes().into(),
-            ValueRef::Long(n) => n.to_be_bytes().into(),
-            ValueRef::Float(x) => x.to_be_bytes().into(),
-            ValueRef::Double(x) => x.to_be_bytes().into(),
-            ValueRef::String(text) => text.bytes().into(),
-            ValueRef::ByteArray(items) => items.into(),
-            ValueRef::IntArray(items) => items.bytes().into(),
-            ValueRef::LongArray(items) => items.bytes().into(),
-        };
-        Self::Leaf(view.tag(), bytes)
+            leaf => Self::Leaf(leaf.tag(), with_leaf_bytes(leaf, <[u8]>::to_vec)),
+        }
     }
 
     /// A value as it is in memory: its lists have no element id, and may mix types.

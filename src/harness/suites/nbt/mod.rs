@@ -106,7 +106,9 @@ impl Suite for NbtSuite {
             Decode::NAME => {
                 let (expected, found) =
                     (Decode::output(expected)?.tree.to_value()?, Decode::output(found)?.tree.to_value()?);
-                Ok(judge::compare_loaded(expected.as_ref(), found.as_ref()))
+                let excuse =
+                    |difference| judge::excuse_overlong(difference, input_of(request).and_then(Result::ok).as_ref());
+                Ok(judge::compare_loaded(expected.as_ref(), found.as_ref()).map(excuse))
             }
             _ => {
                 let input = request.parse::<Roundtrip>().map(|input| input.bytes.0).unwrap_or_default();

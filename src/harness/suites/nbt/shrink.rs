@@ -13,17 +13,26 @@ use crate::nbt::Tag;
 
 type Options<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
 
-/// Simpler inputs than `bytes`: well-formed if it is, and otherwise malformed in the same way.
+/// Simpler inputs than `bytes`: well-formed if it is, and otherwise the plainest or malformed in the same way.
 pub(super) fn smaller(root: Root, bytes: Vec<u8>) -> Options<'static, (Root, Vec<u8>)> {
     match Input::parse(root, &bytes) {
         Ok(input) => Box::new(smaller_inputs(input).map(|input| (input.root, input.to_bytes()))),
-        Err(flaw) => smaller_malformed(root, bytes, flaw),
+        Err(flaw) => {
+            Box::new(plainest().map(|input| (input.root, input.to_bytes())).chain(smaller_malformed(root, bytes, flaw)))
+        }
     }
+}
+
+/// The plainest root of each kind, in order. Whatever fails for the kind of its root alone ends at one of these.
+fn plainest() -> impl Iterator<Item = Input> {
+    let (empty, byte) = (Literal::Compound(Vec::new()), Literal::Leaf(Tag::Byte, vec![0]));
+    [Input::of(Root::Named, empty.clone()), Input::of(Root::Nameless, empty), Input::of(Root::Nameless, byte)]
+        .into_iter()
 }
 
 pub(super) fn smaller_inputs(input: Input) -> impl Iterator<Item = Input> {
     let is_compound = |value: &Literal| value.tag() == Tag::Compound;
-    let mut plainer = Vec::new();
+    let mut plainer: Vec<_> = plainest().take_while(|plain| *plain != input).collect();
     if input.root == Root::Nameless {
         let named = |root: Literal| if is_compound(&root) { root } else { root.under_a() };
         plainer.extend(input.value.clone().map(|root| Input {
@@ -97,9 +106,14 @@ fn smaller_values(value: Literal) -> Options<'static, Literal> {
             let edited = (0..entries.len()).flat_map(move |at| {
                 let (entries, (key, value)) = (editing.clone(), editing[at].clone());
                 // A fault with some text is shown in a string if it can be, so that keys and strings share one cause.
-let as_string = (!matches!(*key, [b'a'..=b'z'])).then(|| vec![(b"a".to_vec(), Literal::Leaf(Tag::String, key.clone()))]);
-let values = smaller_values(value).map(move |value| replaced(&entries, at, (key.clone(), value)));
-                renamed(editing.clone(), at).take(1).chain(as_string).chain(values).chain(renamed(editing.clone(), at).skip(1))
+                let as_string = (!matches!(*key, [b'a'..=b'z']))
+                    .then(|| vec![(b"a".to_vec(), Literal::Leaf(Tag::String, key.clone()))]);
+                let values = smaller_values(value).map(move |value| replaced(&entries, at, (key.clone(), value)));
+                renamed(editing.clone(), at)
+                    .take(1)
+                    .chain(as_string)
+                    .chain(values)
+                    .chain(renamed(editing.clone(), at).skip(1))
             });
             let fewer = without_runs(entries).map(Literal::Compound);
             Box::new(retyped.chain(fewer).chain(hoisted).chain(edited.map(Literal::Compound)))
