@@ -11,7 +11,7 @@ use crate::support::shared;
 fn a_fault_on_real_chunks_shrinks_to_at_most_32_bytes() {
     // The second holds a chunk of 24 MB.
     for world in ["corpus/regions/1.21.9-lz4-pumpkin", "corpus/regions/1.15-mcc-mcworldlib"] {
-        for bug in [Bug::DropsEmptyLists, Bug::DropsInnerListLengths] {
+        for bug in [Bug::DropsEmptyLists, Bug::LongsThroughDoubles] {
             let plan = Plan { worlds: vec![shared(world)], ..Plan::default() };
             let run =
                 run(&stranger(bug), &Options { suites: vec!["corpus".into()], plan, ..Options::default() }).unwrap();
