@@ -1,0 +1,6 @@
+//! Rules about the repository itself.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod layers;
