@@ -6,7 +6,9 @@ use crate::upgrade::{Kind, edit::Edit, fix::Fix};
 pub(super) const FIXES: &[Fix] = &[
     Fix::edit(2202, Kind::Chunk, biomes_by_height),
     Fix::edit(2211, Kind::StructureStart, count_a_reference),
-    Fix::edit(2218, Kind::PoiChunk, |chunk| chunk.each_value("Sections").for_each(|section| drop(section.remove("Valid")))),
+    Fix::edit(2218, Kind::PoiChunk, |chunk| {
+        chunk.each_value("Sections").for_each(|section| drop(section.remove("Valid")))
+    }),
 ];
 
 /// A biome for each column becomes one for each cube of 4 blocks, taken from the cube's middle column.

@@ -23,7 +23,9 @@ fn split_cauldron(cauldron: &mut Compound) {
 }
 
 fn name_features(start: &mut Compound) {
-    let is_jigsaw = |piece: &&mut Compound| matches!(piece.name("id"), Some("jigsaw" | "nvi" | "pcp" | "bastionremnant" | "runtime"));
+    let is_jigsaw = |piece: &&mut Compound| {
+        matches!(piece.name("id"), Some("jigsaw" | "nvi" | "pcp" | "bastionremnant" | "runtime"))
+    };
     for element in start.each("Children").filter(is_jigsaw).filter_map(|piece| piece.compound_mut("pool_element")) {
         if element.name("element_type") == Some("feature_pool_element") {
             element.insert_some("feature", element.compound("feature").and_then(feature_name).map(namespaced));

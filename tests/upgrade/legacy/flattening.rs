@@ -118,6 +118,12 @@ fn beds_banners_and_skulls_take_their_kind_from_their_block_entities() {
 }
 
 #[test]
+fn of_blocks_that_lack_their_block_entity_only_a_skull_goes() {
+    check_stack((25, 0), (144, 1), ["note_block", "air"]);
+    check_stack((140, 9), (176, 2), ["potted_cactus", "white_banner[rotation=2]"]);
+}
+
+#[test]
 fn shapes_that_need_other_chunks_are_left_to_the_running_game() {
     let blocks = [((5, 18, 6), 54, 2), ((15, 0, 15), 85, 0), ((0, 0, 7), 53, 0), ((7, 0, 0), 1, 0)];
     let chunk = upgrade_chunk(chunk(&blocks, "[]"), 1451).unwrap();

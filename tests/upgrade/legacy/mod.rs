@@ -2,6 +2,7 @@
 
 mod flattening;
 mod nonsense;
+mod shared;
 mod structure_files;
 
 use chunkproof::block::Registry;

@@ -79,7 +79,8 @@ impl Section {
             let Extra { deferred, unknown, rule } = extras[code];
             if *index == UNSEEN {
                 let plain = !deferred && !unknown && rule.is_none();
-                *index = section::index_of(&mut states, table.by_number[code].unwrap_or(0)) | if plain { 0 } else { HAS_EXTRA };
+                *index = section::index_of(&mut states, table.by_number[code].unwrap_or(0))
+                    | if plain { 0 } else { HAS_EXTRA };
             }
             section.cells[cell] = *index & !HAS_EXTRA;
             section.dependent.extend(rule.map(|rule| (cell, rule)));

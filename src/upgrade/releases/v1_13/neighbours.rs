@@ -118,18 +118,33 @@ pub(super) fn settle(sections: &mut [Option<Section>], level: &mut Compound, unk
             _ => drop(waiting.insert(cell, rule)),
         }
     }
-    let Some(block_entities) = level.list_mut("TileEntities").filter(|_| !waiting.is_empty()) else { return };
-    block_entities.retain_mut(|block_entity| {
+    if waiting.is_empty() {
+        return;
+    }
+    let mut orphans = waiting.clone();
+    let follow = |block_entity: &mut Value| {
         let Some(block_entity) = block_entity.as_compound_mut() else { return true };
         let pos = section::block_pos(block_entity);
         let Ok(y) = i16::try_from(pos.y) else { return true };
         let cell = i32::from(y) * LAYER + (pos.cell() & 255) as i32;
         let Some(&rule) = waiting.get(&cell) else { return true };
-        if let Some(settled) = follow_block_entity(rule, column.get(cell), block_entity, unknown_ids) {
+        if orphans.remove(&cell).is_some()
+            && let Some(settled) = follow_block_entity(rule, column.get(cell), block_entity, unknown_ids)
+        {
             column.set(cell, settled);
         }
         !matches!(rule, Rule::NoteBlock | Rule::FlowerPot)
-    });
+    };
+    if let Some(block_entities) = level.list_mut("TileEntities") {
+        // Of two at one position, the game heeds the last.
+        block_entities.reverse();
+        block_entities.retain_mut(follow);
+        block_entities.reverse();
+    }
+    // Nothing says whose skull these are, so the game removes them.
+    for (cell, _) in orphans.into_iter().filter(|&(_, rule)| rule == Rule::Skull) {
+        column.set(cell, state::new("air", &[]));
+    }
 }
 
 fn follow_block_entity(

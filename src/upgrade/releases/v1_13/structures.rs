@@ -51,7 +51,8 @@ fn end_city(template: &str) -> Option<String> {
 }
 
 fn mansion(template: &str) -> Option<String> {
-    matches!(template, "carpet_south" | "carpet_west" | "indoors_door" | "indoors_wall").then(|| format!("{template}_1"))
+    matches!(template, "carpet_south" | "carpet_west" | "indoors_door" | "indoors_wall")
+        .then(|| format!("{template}_1"))
 }
 
 fn igloo(template: &str) -> Option<String> {

@@ -5,12 +5,12 @@ mod world_settings;
 
 use std::{collections::BTreeMap, mem};
 
+use crate::Result;
 use crate::nbt::{Compound, Number, Value, compound};
 use crate::palette::Format;
 use crate::upgrade::edit::{Edit, namespaced};
 use crate::upgrade::legacy::section;
 use crate::upgrade::{Kind, fix::Fix, run::Run};
-use crate::Result;
 
 const WALLS: &str = "andesite_wall brick_wall cobblestone_wall diorite_wall end_stone_brick_wall granite_wall \
     mossy_cobblestone_wall mossy_stone_brick_wall nether_brick_wall prismarine_wall red_nether_brick_wall \

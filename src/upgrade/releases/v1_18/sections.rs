@@ -38,7 +38,11 @@ pub(super) fn convert(level: &mut Compound, ys: Range<i32>, numbers: &[i32]) -> 
 }
 
 fn container(palette: Vec<Value>, words: Vec<i64>) -> Compound {
-    if palette.len() == 1 { compound! { "palette": palette } } else { compound! { "palette": palette, "data": words } }
+    if palette.len() == 1 {
+        compound! { "palette": palette }
+    } else {
+        compound! { "palette": palette, "data": words }
+    }
 }
 
 fn take_blocks(stored: &mut Compound) -> Result<Compound> {
