@@ -161,6 +161,33 @@ fn faults_in_copying_are_caught() {
 }
 
 #[test]
+fn salvaging_whole_data_is_only_a_quirk() {
+    let lenient = Fault::new::<Read>("reads on past its sector count", |mut op| {
+        for (_, Bytes(file)) in op.files.iter_mut().filter(|(name, file)| name.ends_with(".mca") && file.0.len() > 8192)
+        {
+            if file[4..8] == [0, 0, 3, 0] {
+                file[7] = 1;
+            }
+        }
+        op.answer()
+    });
+    let run = lenient.first_failure("region", 0);
+    run.assert_passed();
+    let groups: Vec<_> = run.report.failures.iter().map(|group| (&*group.rule, group.cause.as_deref())).collect();
+    assert_eq!(groups, [("chunk-salvaged", Some("an impossible location"))]);
+}
+
+#[test]
+fn a_fault_that_no_codec_causes_shrinks_to_one_zlib_chunk() {
+    let fault = Fault::new::<Read>("the last column is lost", |op| {
+        Ok(Listed { chunks: op.answer()?.chunks.into_iter().filter(|it| it.x != -1).collect() })
+    });
+    let run = run(&fault, &Options { suites: vec!["region".into()], ..Options::default() }).unwrap();
+    let groups: Vec<_> = run.report.failures.iter().map(|group| (&*group.rule, group.cause.as_deref())).collect();
+    assert_eq!(groups, [("chunk-present", Some("codec zlib"))]);
+}
+
+#[test]
 fn a_thousand_chunks_are_checked() {
     let run = run(&Own, &Options { suites: vec!["region".into()], ..Options::default() }).unwrap();
     run.assert_passed();

@@ -16,7 +16,7 @@ use crate::harness::suites::region::image::Image;
 use crate::harness::wire::Bytes;
 use crate::harness::{Answer, Case, Cases, Evidence, Plan, Request};
 use crate::region::Region;
-use crate::{ChunkPos, Codec, Context, Error, ErrorKind, Limits, Result, compression};
+use crate::{ChunkPos, Codec, Context, ErrorKind, Limits, Result, compression};
 
 pub(super) fn of(file: Found, plan: &Plan) -> Result<Cases<'_>> {
     let subject = Subject { name: file.name.clone(), plan };
@@ -27,7 +27,7 @@ pub(super) fn of(file: Found, plan: &Plan) -> Result<Cases<'_>> {
         // Only a file shorter than a header is malformed as a whole.
         Err(error) if error.kind() == ErrorKind::Malformed => {
             let request = Image { bytes: fs::read(&file.path).in_file(&file.path)?, ..Image::new(0, 0) }.read();
-            return Ok(only(subject.damaged(request, &error)));
+            return Ok(only(subject.damaged(request, error.message())));
         }
         region => region?,
     };
@@ -44,10 +44,16 @@ fn only<'a>(case: Case) -> Cases<'a> {
 
 /// A chunk is sent in a region of its own, with its sectors as they are stored, so no request grows with the file.
 fn chunk<'a>(region: &Region, pos: ChunkPos, subject: Subject<'a>) -> Result<Cases<'a>> {
-    let request = Image::excerpt(region, &[pos])?.read();
+    let excerpt = Image::excerpt(region, &[pos])?.region();
+    let request = Request::new(&excerpt);
     let entry = match Entry::of(region, pos) {
         Err(error) if error.kind() == ErrorKind::Io => return Err(error),
-        Err(error) => return Ok(only(subject.damaged(request, &error))),
+        Err(error) => {
+            // The excerpt's error names the same place, without this machine's path.
+            let in_excerpt = Entry::of(&excerpt.open()?, pos).err();
+            let why = in_excerpt.map_or_else(|| error.message().into(), |error| error.to_string());
+            return Ok(only(subject.damaged(request, &why)));
+        }
         Ok(entry) => entry,
     };
     let read = subject.case("read", request, || json!({ "chunks": [entry] }));
@@ -67,7 +73,7 @@ fn nbt_file<'a>(file: &Found, subject: Subject<'a>) -> Result<Cases<'a>> {
     let decompress = Decompress { codec: Codec::detect(&stored), bytes: Bytes(stored) };
     let request = Request::new(&decompress);
     Ok(match decompress.answer() {
-        Err(error) => only(subject.damaged(request, &error)),
+        Err(error) => only(subject.damaged(request, &error.to_string())),
         Ok(inflated) => {
             let read = subject.case("read", request, || json!(inflated));
             Box::new(only(read).chain(subject.round_trips(inflated.bytes)))
@@ -98,8 +104,8 @@ impl<'a> Subject<'a> {
     }
 
     /// A live reference must find it damaged too. With none the case fails, as nothing about it can be checked.
-    fn damaged(&self, request: Request, error: &Error) -> Case {
-        let request = if self.is_live(request.op()) { request } else { request.with(UNREADABLE, error.message()) };
+    fn damaged(&self, request: Request, why: &str) -> Case {
+        let request = if self.is_live(request.op()) { request } else { request.with(UNREADABLE, why) };
         self.case("damaged", request, || json!({ "readable": true }))
     }
 
@@ -109,7 +115,7 @@ impl<'a> Subject<'a> {
         let root = if !whole(Root::Named) && whole(Root::Nameless) { Root::Nameless } else { Root::Named };
         let request = Request::new(&Roundtrip { root, bytes: nbt.clone() });
         if let Err(error) = root.view(&nbt.0) {
-            return only(self.damaged(request, &error));
+            return only(self.damaged(request, &error.to_string()));
         }
         let saved = self.rewriting("nbt", request, || json!({ "bytes": nbt }));
 

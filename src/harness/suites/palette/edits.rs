@@ -8,6 +8,8 @@ const STATES: u16 = 35_723;
 const CELLS: u16 = 4096;
 const COMPACT: [u16; 2] = [Edit::COMPACT, 0];
 
+type Named = (&'static str, fn() -> Edit);
+
 /// Gives `count` cells a state each, counting down from the highest id.
 fn distinct(count: u16) -> impl Iterator<Item = [u16; 2]> {
     (0..count).map(|cell| [cell, STATES - 1 - cell])
@@ -18,7 +20,7 @@ fn paint(cells: std::ops::Range<u16>, state: u16) -> impl Iterator<Item = [u16; 
 }
 
 pub(super) fn named<'a>() -> impl Iterator<Item = Source<'a>> + Send {
-    let cases: [(&str, fn() -> Edit); 9] = [
+    let cases: [Named; 9] = [
         ("untouched", || Edit::new(STATES - 1, [])),
         ("same-state-again", || Edit::new(1, [[0, 1], COMPACT, [4095, 1]])),
         ("order-of-first-occurrence", || Edit::new(0, [[9, 1], [4, 2], [0, 3]])),

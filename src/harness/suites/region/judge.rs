@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::reads::LZ4_END_MARK;
 use super::{source, target_codec};
+use crate::harness::ops::nbt::Root;
 use crate::harness::ops::region::{Duplicate, Entry, Listed, Read};
 use crate::harness::{Difference, Request, Rule};
-use crate::region::{MAX_INLINE, Region, SECTOR, parse_external_name};
-use crate::{ChunkPos, Codec, Error, Result};
+use crate::region::{MAX_INLINE, RECORD_HEAD, Region, SECTOR, parse_external_name};
+use crate::{ChunkPos, Codec, Error, Limits, Result};
 
 const PRESENT: Rule = Rule::required(
     "chunk-present",
@@ -18,9 +19,11 @@ const READABLE: Rule = Rule::required(
     "A sound chunk must be read by the other side: its sectors hold its length, codec and data, or its .mcc file does.",
 );
 const CONTENT: Rule = Rule::required("chunk-bytes", "A chunk must keep exactly its bytes.");
-const DAMAGE: Rule = Rule::required(
-    "chunk-damaged",
-    "A chunk whose location, length, codec or checksum is wrong must not be handed out.",
+const DAMAGE: Rule =
+    Rule::required("chunk-damaged", "A chunk whose data is cut short or fails its checksum must not be handed out.");
+const SALVAGED: Rule = Rule::quirk(
+    "chunk-salvaged",
+    "The game drops a chunk whose location, length or codec is wrong, though its data is whole.",
 );
 const DAMAGE_LISTED: Rule = Rule::quirk("damage-listed", "The game logs a damaged chunk, and does not pass over it.");
 const TIMESTAMP: Rule = Rule::quirk("timestamp", "A chunk keeps its timestamp, a signed 32-bit number.");
@@ -84,6 +87,17 @@ fn is_doubtful(region: &Region, pos: ChunkPos) -> bool {
     has_length && (odd_stub || region.overlap(pos).is_some())
 }
 
+/// Whether `bytes` are what a record really holds, going by its data alone and not by the fields that describe it.
+fn is_salvage(region: &Region, pos: ChunkPos, bytes: &[u8]) -> bool {
+    let Some(start) = region.location(pos).map(|at| at.offset() + RECORD_HEAD as u64) else { return false };
+    let mut data = vec![0; region.size().saturating_sub(start).min(MAX_INLINE as u64) as usize];
+    region.read_at(start, &mut data).is_ok()
+        && match Codec::detect(&data) {
+            Codec::None => data.starts_with(bytes) && Root::Named.view(bytes).is_ok(),
+            codec => codec.decompress(&data, &Limits::DEFAULT).is_ok_and(|whole| *whole == *bytes),
+        }
+}
+
 pub(super) fn read(request: &Request, expected: Listed, found: Listed) -> Result<Option<Difference>> {
     let (expected, found, region) = (by_position(expected)?, by_position(found)?, source(request));
     let doubtful = |pos| region.as_ref().is_ok_and(|region| is_doubtful(region, pos));
@@ -94,6 +108,9 @@ pub(super) fn read(request: &Request, expected: Listed, found: Listed) -> Result
             (Some(None), Some(None)) => return None,
             (Some(_), Some(_)) if doubtful(pos) => return None,
             (Some(Some(_)), Some(None)) => READABLE,
+            (Some(None), Some(Some(bytes))) if region.as_ref().is_ok_and(|it| is_salvage(it, pos, &bytes.0)) => {
+                SALVAGED
+            }
             (Some(None), Some(Some(_))) => DAMAGE,
             (Some(None), None) => DAMAGE_LISTED,
             _ => PRESENT,

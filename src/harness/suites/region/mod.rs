@@ -15,7 +15,7 @@ use crate::harness::ops::Operation;
 use crate::harness::ops::region::{Duplicate, Read, Step, Write};
 use crate::harness::{Difference, Plan, Random, Request, Rule, Smaller, Sources, Suite};
 use crate::region::{MAX_INLINE, Region};
-use crate::{Codec, DataVersion, Result};
+use crate::{ChunkPos, Codec, DataVersion, Limits, Result};
 
 /// 1.15 reads external and uncompressed chunks, and 24w04a brought LZ4.
 const EXTERNAL_CHUNKS: DataVersion = DataVersion(2225);
@@ -97,6 +97,9 @@ impl Suite for RegionSuite {
     }
 
     fn cause(&self, request: &Request) -> Option<String> {
+        if let Some(damage) = source(request).ok().and_then(|it| it.chunks().find_map(|pos| damage(&it, pos))) {
+            return Some(damage);
+        }
         let Features { codecs, external } = Features::of(request);
         match Vec::from_iter(codecs)[..] {
             _ if external => Some("an external chunk".into()),
@@ -141,6 +144,23 @@ fn steps(request: &Request) -> Vec<Step> {
 
 fn target_codec(request: &Request) -> Option<Codec> {
     request.fields().get("codec")?.as_str()?.parse().ok()
+}
+
+/// The kind of damage that a chunk has, if any.
+fn damage(region: &Region, pos: ChunkPos) -> Option<String> {
+    let kind = match region.read_unchecked(pos) {
+        Ok(payload) => match payload? {
+            payload if payload.inflate(&Limits::DEFAULT).is_err() => {
+                return Some(format!("damaged {} data", payload.codec));
+            }
+            _ => region.overlap(pos).map(|_| "overlapping chunks")?,
+        },
+        Err(_) if region.available(region.location(pos)?).is_err() => "an impossible location",
+        Err(_) if region.codec(pos).is_none() => "an unknown codec",
+        Err(_) if region.is_external(pos) => "a missing .mcc file",
+        Err(_) => "a length that does not fit",
+    };
+    Some(kind.into())
 }
 
 /// What an implementation needs in order to answer a request.
