@@ -7,7 +7,7 @@ use super::{source, target_codec};
 use crate::harness::ops::nbt::Root;
 use crate::harness::ops::region::{Duplicate, Entry, Listed, Read};
 use crate::harness::{Difference, Request, Rule};
-use crate::region::{MAX_INLINE, RECORD_HEAD, Region, SECTOR, parse_external_name};
+use crate::region::{MAX_INLINE, Region, SECTOR, parse_external_name};
 use crate::{ChunkPos, Codec, Error, Limits, Result};
 
 const PRESENT: Rule = Rule::required(
@@ -89,7 +89,8 @@ fn is_doubtful(region: &Region, pos: ChunkPos) -> bool {
 
 /// Whether `bytes` are what a record really holds, going by its data alone and not by the fields that describe it.
 fn is_salvage(region: &Region, pos: ChunkPos, bytes: &[u8]) -> bool {
-    let Some(start) = region.location(pos).map(|at| at.offset() + RECORD_HEAD as u64) else { return false };
+    // The data follows a length of four bytes and the codec.
+    let Some(start) = region.location(pos).map(|at| at.offset() + 5) else { return false };
     let mut data = vec![0; region.size().saturating_sub(start).min(MAX_INLINE as u64) as usize];
     region.read_at(start, &mut data).is_ok()
         && match Codec::detect(&data) {
