@@ -230,7 +230,17 @@ fn read_text(stored: &[u8], options: &FileOptions) -> Result<Value> {
     if text.contains('\r') && text.matches("\r\n").count() == text.matches('\n').count() {
         text = text.replace("\r\n", "\n").into();
     }
-    if options.older { parse_older(&text, &options.limits) } else { parse(&text, &options.limits) }
+    if options.older {
+        return parse_older(&text, &options.limits);
+    }
+    parse(&text, &options.limits).map_err(|error| {
+        let is_older = error.kind() == ErrorKind::Malformed && parse_older(&text, &options.limits).is_ok();
+        if is_older {
+            Error::malformed(format!("{error} (--older-snbt reads it as versions before 1.21.5 did)"))
+        } else {
+            error
+        }
+    })
 }
 
 fn repeats_keys(stored: ValueRef<'_>, loaded: &Value) -> bool {
