@@ -2,14 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::Duration;
 use std::{env, fs::File};
 
 use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
 use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
-use chunkproof::{Context, DataVersion, Result, text};
+use chunkproof::{Context, DataVersion, Error, Result, text};
 
 use super::{Global, Status, output};
+
+const MANY_FAULTS: &str = "an adapter keeps crashing or hanging, and each restart is slow. Does it answer `rejected` \
+    for every error that its library raises? --fail-fast shows the first failure at once";
 
 /// Compare an implementation with references, and write a hashed report
 #[derive(clap::Args)]
@@ -88,7 +92,16 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 impl Sides {
     fn open(&self, name: &str) -> Result<Box<dyn Implementation>> {
-        harness::open(name, self.data_version.map(DataVersion), Duration::from_secs_f64(self.timeout))
+        let opened = harness::open(name, self.data_version.map(DataVersion), Duration::from_secs_f64(self.timeout));
+        // An error is printed on one line, which would spoil the stack trace of an adapter that cannot start.
+        opened.map_err(|error| match error.message().split_once('\n') {
+            Some((how, tail)) => {
+                tail.lines().for_each(|line| output::note(format_args!("| {}", line.replace('\t', "    "))));
+                let how = how.replace("its standard error ends:", "the end of its standard error is above");
+                Error::new(error.kind(), format!("cannot start the adapter `{name}`: {how}"))
+            }
+            None => error,
+        })
     }
 
     /// Opens the candidate, which is our own library unless one is named.
@@ -121,7 +134,11 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
     let references = args.sides.references()?;
 
     let bar = output::progress(0, "in");
-    let progress = |Progress { suite, done, total, failed }: Progress<'_>| {
+    let warned = Once::new();
+    let progress = |Progress { suite, done, total, failed, faults }: Progress<'_>| {
+        if faults >= 20 {
+            warned.call_once(|| bar.suspend(|| output::warn(MANY_FAULTS)));
+        }
         bar.set_message(if failed == 0 { suite.into() } else { format!("{suite}, {failed} failed") });
         bar.set_length(total);
         bar.set_position(done);

@@ -48,6 +48,7 @@ mod serve;
 mod shrink;
 pub mod smaller;
 mod suite;
+mod suite_run;
 mod suites;
 mod tally;
 pub mod tree;

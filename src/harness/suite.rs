@@ -10,7 +10,7 @@ use crate::Result;
 /// Smaller requests to try, the boldest first.
 pub type Smaller<'a> = Box<dyn Iterator<Item = Request> + 'a>;
 
-/// Makes cases, and says when two answers agree. Only the first three methods have no default.
+/// Makes cases, and says when two answers agree. Only the first three methods must be written.
 ///
 /// The runner deals with crashes, timeouts and `unsupported`. Two rejections agree; one alone breaks the rule that
 /// [`refusal`](Self::refusal) gives; two results go to [`judge`](Self::judge).
@@ -42,6 +42,11 @@ pub trait Suite: Sync {
     /// Cases that are made at every run and never recorded: those of `--world`, and those that bring their own answer.
     fn unrecorded<'a>(&'a self, _plan: &'a Plan) -> Result<Sources<'a>> {
         Ok(Box::new(iter::empty()))
+    }
+
+    /// Whether it makes cases from `--world`. A run fails if it is given a world that no suite reads.
+    fn reads_worlds(&self) -> bool {
+        false
     }
 
     /// Whether a case, recorded or not, belongs in this run. This is where `--data-version` leaves out other forms.

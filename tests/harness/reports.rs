@@ -175,7 +175,7 @@ fn junit_fails_exactly_when_the_run_does() {
         ("echo", r#"failures="0" errors="0""#),
         ("reject", r#"failures="1""#),
         ("crash", r#"errors="1""#),
-        ("no-ops", r#"failures="2""#),
+        ("no-ops", r#"failures="3""#),
     ];
     for (mode, counts) in runs {
         small_run(folder.path(), &[mode, EMOJI], &[]);

@@ -35,6 +35,15 @@ fn a_named_suite_that_compares_nothing_fails() {
 }
 
 #[test]
+fn a_world_or_a_reference_that_no_suite_can_use_fails() {
+    let folder = tempdir().unwrap();
+    let ran = small_run(folder.path(), &["echo"], &["--world", "."]).exits(1);
+    assert!(ran.stdout.contains("--world was given, but no suite"), "{}", ran.stdout);
+    let ran = chunkproof(folder.path(), ["run", "--suite", "registry", "--reference", &fake(&["echo"])]).exits(1);
+    assert!(ran.stdout.contains("--reference was given, but no suite"), "{}", ran.stdout);
+}
+
+#[test]
 fn a_wrong_suite_shard_or_world_is_refused() {
     let folder = tempdir().unwrap();
     let wrong =

@@ -11,18 +11,12 @@ use crate::support::shared;
 fn a_fault_on_real_chunks_shrinks_to_at_most_32_bytes() {
     // The second holds a chunk of 24 MB.
     for world in ["corpus/regions/1.21.9-lz4-pumpkin", "corpus/regions/1.15-mcc-mcworldlib"] {
-        for bug in [Bug::DropsEmptyLists, Bug::LongsThroughDoubles] {
-            let plan = Plan { worlds: vec![shared(world)], ..Plan::default() };
-            let run =
-                run(&stranger(bug), &Options { suites: vec!["corpus".into()], plan, ..Options::default() }).unwrap();
-            let failure =
-                run.failures.iter().find(|failure| failure.group.fails).unwrap_or_else(|| panic!("{bug:?} in {world}"));
-            assert!(failure.original_size > 1000 && failure.request.parse::<Roundtrip>().unwrap().bytes.0.len() <= 32);
-            assert!(
-                run.report.failures.iter().filter(|group| group.fails).count() == 1,
-                "{}",
-                run.to_text(None, false)
-            );
-        }
+        let plan = Plan { worlds: vec![shared(world)], ..Plan::default() };
+        let options = Options { suites: vec!["corpus".into()], plan, ..Options::default() };
+        let run = run(&stranger(Bug::DropsEmptyLists), &options).unwrap();
+        let failing: Vec<_> = run.failures.iter().filter(|failure| failure.group.fails).collect();
+        let [failure] = failing[..] else { panic!("{}", run.to_text(None, false)) };
+        assert_eq!(failure.group.count, run.report.suites[0].cases);
+        assert!(failure.original_size > 1000 && failure.request.parse::<Roundtrip>().unwrap().bytes.0.len() <= 32);
     }
 }

@@ -78,7 +78,13 @@ pub(super) struct Process {
 
 impl Process {
     pub fn start(command: &[String], timeout: Duration) -> Result<(Self, Hello)> {
-        let mut process = Self::spawn(command)?;
+        let mut process = Self::spawn(command).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Error::invalid(format!(
+                "there is no program {:?} (no shell is used: for `cd`, `&&` or `X=y`, write sh -c '…')",
+                command[0]
+            )),
+            _ => error.into(),
+        })?;
         let mut answers = Vec::new();
         let greeted = process.exchange(&[&Request::hello()], timeout.max(LEAST_TIME_TO_START), &mut answers);
         process.slowest = None;
@@ -148,23 +154,26 @@ impl Process {
         answers: &mut Vec<Answer>,
     ) -> Result<(), Fault> {
         let (first_id, mut lines) = (self.next_id, Vec::new());
+        let mut sizes = Vec::with_capacity(requests.len());
         for request in requests {
+            let start = lines.len();
             request.write_line(self.next_id, &mut lines);
+            sizes.push(lines.len() - start);
             self.next_id += 1;
         }
-        let timeout = timeout.saturating_mul((lines.len() / MIB + 1) as u32);
-        // Deflate inflates at most about a thousandfold, and the largest NBT is 86 MiB in base64.
-        let longest_line = (8 * MIB + 2048 * lines.len()).min(256 * MIB);
         if let Some(input) = &self.input {
             // If the writer has stopped, the adapter has closed its input; its output will show what became of it.
             let _ = input.send(lines);
         }
-        for id in first_id..self.next_id {
+        for (id, size) in (first_id..).zip(sizes) {
+            let timeout = timeout.saturating_mul((size / MIB + 1) as u32);
+            // Deflate inflates at most 1,032-fold, and the largest NBT is 86 MiB in base64.
+            let longest_line = size.saturating_mul(1100).saturating_add(8 * MIB).min(256 * MIB);
             let asked = Instant::now();
             match self.read_line(timeout, longest_line).and_then(|line| parse_answer(line, id).map_err(Trouble::Broke))
             {
                 Ok(answer) => answers.push(answer),
-                Err(trouble) => return Err(self.fault(trouble, id + 1 == self.next_id && id == first_id)),
+                Err(trouble) => return Err(self.fault(trouble, requests.len() == 1)),
             }
             self.slowest = self.slowest.max(Some(asked.elapsed()));
         }

@@ -34,6 +34,9 @@ pub struct Report {
     pub references: Vec<String>,
     /// Operations that `--known` pins, and that the candidate no longer declares.
     pub dropped_ops: Vec<String>,
+    /// Which of `--world` and `--reference` were given, but were of no use to any suite that ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unused: Vec<String>,
     /// Each suite that had cases, or was named.
     pub suites: Vec<SuiteReport>,
     /// The cases that did not agree, by cause. Those that fail the run come first.
@@ -204,6 +207,9 @@ impl Report {
                 problems
                     .push("Nothing was compared: no case was answered by both the candidate and a reference.".into());
             }
+        }
+        for flag in &self.unused {
+            problems.push(format!("{flag} was given, but no suite that was run could use it with this candidate."));
         }
         for op in &self.dropped_ops {
             problems.push(format!("The candidate no longer declares {op}, which the known-difference file pins."));

@@ -55,6 +55,10 @@ impl Suite for CorpusSuite {
         &[Read::NAME, Roundtrip::NAME, Compress::NAME, Decompress::NAME]
     }
 
+    fn reads_worlds(&self) -> bool {
+        true
+    }
+
     fn unrecorded<'a>(&'a self, plan: &'a Plan) -> Result<Sources<'a>> {
         let files = files::find(&plan.worlds)?.into_iter();
         Ok(Box::new(files.map(move |file| Source::many(file.name.clone(), move || cases::of(file, plan)))))
