@@ -13,11 +13,17 @@ use chunkproof::nbt::{Compound, Document, Value};
 use chunkproof::palette::Format;
 use chunkproof::region::{self, Payload, Region};
 use chunkproof::{ChunkPos, Codec, DataVersion, Limits, RegionPos, compression};
+use rayon::prelude::*;
 
 use crate::task::files;
 
 const LIMITS: &Limits = &Limits::DEFAULT;
-const MODERN: &[&str] = &["regions/1.18.2-prismarine", "regions/1.19.4-prismarine", "regions/1.21.1-prismarine", "worlds/1.18.1-go-mc/region"];
+const MODERN: &[&str] = &[
+    "regions/1.18.2-prismarine",
+    "regions/1.19.4-prismarine",
+    "regions/1.21.1-prismarine",
+    "worlds/1.18.1-go-mc/region",
+];
 const LEVEL: &str = "worlds/1.20.5-chunker/level.dat";
 
 pub struct Inputs {
@@ -29,7 +35,7 @@ impl Inputs {
     /// The folder of an input. A number names no data, and is for the task to read.
     pub fn get(&self, name: &str) -> PathBuf {
         let input = self.folder.join(name);
-        if name.parse::<u64>().is_err() && !input.join("ready").exists() {
+        if !name.replace(',', "").bytes().all(|c| c.is_ascii_digit()) && !input.join("ready").exists() {
             let _ = fs::remove_dir_all(&input);
             self.make(name, &input);
             write(&input.join("ready"), b"");
@@ -43,13 +49,39 @@ impl Inputs {
             worlds(input, folder, &chunks, count, &fs::read(self.corpus.join(level)).unwrap());
         };
         match name {
-            "terrain" => tile("region", self.finished(MODERN), 8192, LEVEL),
+            "terrain" => tile("region", self.finished(MODERN), 4096, LEVEL),
             "one region" => tile("region", self.finished(MODERN), 1024, LEVEL),
-            "wide palettes" => tile("region", self.finished(MODERN).into_iter().take(64).map(widened).collect(), 1024, LEVEL),
-            "entities" => tile("entities", self.chunks(&["worlds/26.2-pastry-panic/dimensions/minecraft/overworld/entities", "worlds/1.18.1-go-mc/entities"]), 8192, LEVEL),
-            "1.20" => tile("region", self.finished(&["worlds/1.20.5-chunker/region", "regions/1.20.4-ens-gijs", "regions/1.20.6-prismarine"]), 4096, LEVEL),
-            "1.15" => tile("region", self.finished(&["regions/1.14.4-prismarine", "regions/1.15.2-chunker"]), 4096, LEVEL),
-            "1.12" => tile("region", self.chunks(&["regions/1.12.2-prismarine"]), 4096, "worlds/1.12.2-debug-amulet/level.dat"),
+            "wide palettes" => {
+                tile("region", self.finished(MODERN).into_iter().take(64).map(widened).collect(), 512, LEVEL)
+            }
+            "entities" => tile(
+                "entities",
+                self.chunks(&[
+                    "worlds/26.2-pastry-panic/dimensions/minecraft/overworld/entities",
+                    "worlds/1.18.1-go-mc/entities",
+                ]),
+                8192,
+                LEVEL,
+            ),
+            "1.20" => tile(
+                "region",
+                self.finished(&[
+                    "worlds/1.20.5-chunker/region",
+                    "regions/1.20.4-ens-gijs",
+                    "regions/1.20.6-prismarine",
+                ]),
+                2048,
+                LEVEL,
+            ),
+            "1.15" => {
+                tile("region", self.finished(&["regions/1.14.4-prismarine", "regions/1.15.2-chunker"]), 2048, LEVEL)
+            }
+            "1.12" => tile(
+                "region",
+                self.chunks(&["regions/1.12.2-prismarine"]),
+                2048,
+                "worlds/1.12.2-debug-amulet/level.dat",
+            ),
             "24 MB chunk" => tile("region", self.chunks(&["regions/1.15-mcc-mcworldlib"]), 1, LEVEL),
             "level.dat" => tile("region", vec![self.file(LEVEL)], 0, LEVEL),
             "tiny files" => {
@@ -60,18 +92,22 @@ impl Inputs {
                     write(&input.join(format!("{copy}/playerdata/00000000-0000-4000-8000-{n:012x}.dat")), &stored);
                 }
             }
-            _ => self.large(input, name.strip_suffix(" chunks").and_then(|count| count.replace(',', "").parse().ok()).expect("a known input")),
+            "large" => self.large(input),
+            _ => panic!("no input is named {name}"),
         }
     }
 
-    /// A large world of the smallest real chunks, with a copy in which every chunk differs.
-    fn large(&self, input: &Path, count: usize) {
+    /// Worlds of 200,000 and 20,000 of the smallest real chunks, each with a copy in which every chunk differs.
+    fn large(&self, input: &Path) {
         let mut chunks = self.finished(MODERN);
         chunks.sort_by_cached_key(|chunk| chunk.to_bytes().unwrap().len());
         chunks.truncate(64);
-        for copy in ["world", "changed"] {
-            write(&input.join(copy).join("level.dat"), &fs::read(self.corpus.join(LEVEL)).unwrap());
-            regions(&input.join(copy).join("region"), &chunks, count, |chunk| Payload::encode(&chunk.to_bytes().unwrap(), Codec::Zlib, 1));
+        for suffix in ["", ".changed"] {
+            for (name, count) in [("world", 200_000), ("small", 20_000)] {
+                let world = input.join(format!("{name}{suffix}"));
+                write(&world.join("level.dat"), &fs::read(self.corpus.join(LEVEL)).unwrap());
+                regions(&world.join("region"), &chunks, count, zlib);
+            }
             chunks.iter_mut().for_each(|chunk| _ = chunk.insert("InhabitedTime", -1i64));
         }
     }
@@ -82,13 +118,19 @@ impl Inputs {
 
     fn chunks(&self, folders: &[&str]) -> Vec<Compound> {
         let paths = folders.iter().flat_map(|folder| files(&self.corpus, folder));
-        let regions = paths.filter(|path| path.extension().is_some_and(|end| end == "mca")).map(|path| Region::open(path, LIMITS).unwrap());
+        let regions = paths
+            .filter(|path| path.extension().is_some_and(|end| end == "mca"))
+            .map(|path| Region::open(path, LIMITS).unwrap());
         let load = |payload: Payload| Compound::from_bytes(&payload.inflate(LIMITS).unwrap(), LIMITS).unwrap();
-        regions.flat_map(|region| region.chunks().map(|pos| load(region.read(pos).unwrap().unwrap())).collect::<Vec<_>>()).collect()
+        regions
+            .flat_map(|region| region.chunks().map(|pos| load(region.read(pos).unwrap().unwrap())).collect::<Vec<_>>())
+            .collect()
     }
 
     fn finished(&self, folders: &[&str]) -> Vec<Compound> {
-        let is_full = |chunk: &Compound| chunk.compound("Level").unwrap_or(chunk).str("Status").is_some_and(|status| status.ends_with("full"));
+        let is_full = |chunk: &Compound| {
+            chunk.compound("Level").unwrap_or(chunk).str("Status").is_some_and(|status| status.ends_with("full"))
+        };
         self.chunks(folders).into_iter().filter(is_full).collect()
     }
 }
@@ -108,23 +150,33 @@ fn samples(input: &Path, records: &[Compound]) {
             write(&input.join(format!("snbt/{n:04}")), text.as_bytes());
         }
         let document = Document::named(bytes, LIMITS).unwrap();
-        for section in ChunkRef::new(document.compound().unwrap()).unwrap().sections().map(Result::unwrap).filter(|_| n % 16 == 0) {
-            if let Some(Blocks::Named(blocks)) = section.blocks().unwrap() && blocks.packed().bits() > 0 {
+        for section in
+            ChunkRef::new(document.compound().unwrap()).unwrap().sections().map(Result::unwrap).filter(|_| n % 16 == 0)
+        {
+            if let Some(Blocks::Named(blocks)) = section.blocks().unwrap()
+                && blocks.packed().bits() > 0
+            {
                 let size = (blocks.palette().len() as u16).to_be_bytes();
-                write(&input.join(format!("sections/{n:04}-{}", section.index())), &[&size, blocks.packed().bytes()].concat());
+                write(
+                    &input.join(format!("sections/{n:04}-{}", section.index())),
+                    &[&size, blocks.packed().bytes()].concat(),
+                );
             }
         }
     }
 }
 
+fn zlib(chunk: &Compound) -> Payload {
+    Payload::encode(&chunk.to_bytes().unwrap(), Codec::Zlib, 1)
+}
+
 fn worlds(input: &Path, folder: &str, chunks: &[Compound], count: usize, level: &[u8]) {
-    let zlib = |chunk: &Compound| Payload::encode(&chunk.to_bytes().unwrap(), Codec::Zlib, 1);
     let recompressed = |chunk: &Compound| {
         let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(7));
         encoder.write_all(&chunk.to_bytes().unwrap()).unwrap();
         Payload { codec: Codec::Zlib, timestamp: 2, data: encoder.finish().unwrap() }
     };
-    let copies: [(&str, &dyn Fn(&Compound) -> Payload); 5] = [
+    let copies: [(&str, &(dyn Fn(&Compound) -> Payload + Sync)); 5] = [
         ("world", &zlib),
         ("identical", &zlib),
         ("recompressed", &recompressed),
@@ -138,16 +190,16 @@ fn worlds(input: &Path, folder: &str, chunks: &[Compound], count: usize, level: 
 }
 
 /// Repeats `chunks` over `count` slots, giving each its slot's position.
-fn regions(folder: &Path, chunks: &[Compound], count: usize, encode: impl Fn(&Compound) -> Payload) {
+fn regions(folder: &Path, chunks: &[Compound], count: usize, encode: impl Fn(&Compound) -> Payload + Sync) {
     fs::create_dir_all(folder).unwrap();
-    for first in (0..count).step_by(1024) {
+    (0..count).into_par_iter().step_by(1024).for_each(|first| {
         let pos = RegionPos::new((first / 1024 % 16) as i32, (first / 1024 / 16) as i32);
         let payloads = (first..count.min(first + 1024)).map(|n| {
             let at = pos.chunk(n % 1024);
             Ok((at, encode(&moved(chunks[n % chunks.len()].clone(), at))))
         });
         region::export(folder, pos, payloads).unwrap();
-    }
+    });
 }
 
 fn moved(mut chunk: Compound, to: ChunkPos) -> Compound {
@@ -166,13 +218,19 @@ fn shuffled(compound: &Compound) -> Compound {
     let reversed = |(key, value): &(chunkproof::nbt::NbtString, Value)| {
         let mut value = match value {
             Value::Compound(inner) => shuffled(inner).into(),
-            Value::List(list) => Value::list(list.iter().map(|item| item.as_compound().map_or_else(|| item.clone(), |inner| shuffled(inner).into()))),
+            Value::List(list) => Value::list(
+                list.iter().map(|item| item.as_compound().map_or_else(|| item.clone(), |inner| shuffled(inner).into())),
+            ),
             other => other.clone(),
         };
-        if let Some(container) = value.as_compound_mut() && let Some(Value::LongArray(words)) = container.get("data").cloned() && let Some(palette) = container.list_mut("palette") {
+        if let Some(container) = value.as_compound_mut()
+            && let Some(Value::LongArray(words)) = container.get("data").cloned()
+            && let Some(palette) = container.list_mut("palette")
+        {
             let (format, size) = (if key == "biomes" { Format::Biomes } else { Format::Blocks }, palette.len());
             palette.reverse();
-            let cells: Vec<u16> = format.unpack(size, &words).unwrap().iter().map(|index| size as u16 - 1 - index).collect();
+            let cells: Vec<u16> =
+                format.unpack(size, &words).unwrap().iter().map(|index| size as u16 - 1 - index).collect();
             container.insert("data", format.pack(size, &cells).unwrap());
         }
         (key.clone(), value)
@@ -184,10 +242,18 @@ fn shuffled(compound: &Compound) -> Compound {
 fn widened(mut chunk: Compound) -> Compound {
     let version = DataVersion(chunk.int("DataVersion").unwrap());
     let salt = chunk.int("xPos").unwrap().unsigned_abs() as usize;
-    let containers = chunk.list_mut("sections").unwrap().iter_mut().filter_map(|section| section.as_compound_mut()?.compound_mut("block_states"));
+    let containers = chunk
+        .list_mut("sections")
+        .unwrap()
+        .iter_mut()
+        .filter_map(|section| section.as_compound_mut()?.compound_mut("block_states"));
     for (container, size) in containers.zip([20, 30, 50, 90, 200, 500]) {
         let states = Registry::embedded().states().skip(salt).step_by(61).take(size);
-        let cells: Vec<u16> = crate::task::edits(size as u64).iter().flat_map(|&(run, state)| vec![state / 31; run % 7]).take(4096).collect();
+        let cells: Vec<u16> = crate::task::edits(size as u64)
+            .iter()
+            .flat_map(|&(run, state)| vec![state / 31; run % 7])
+            .take(4096)
+            .collect();
         container.insert("palette", Value::list(states.map(|state| palette_entry(&state.to_block_state(), version))));
         container.insert("data", Format::Blocks.pack(size, &cells).unwrap());
     }

@@ -8,9 +8,10 @@ use chunkproof::chunk::{BlockCounts, ChunkRef};
 use chunkproof::nbt::{Compound, Document, snbt};
 use chunkproof::palette::{Format, Packed};
 use chunkproof::region::{self, Payload, Region};
-use chunkproof::{Codec, Limits};
+use chunkproof::tick::{GAME_CAP, Priority, Scheduler};
+use chunkproof::{ChunkPos, Codec, Limits, world};
 
-use crate::task::{Task, each, edits, records, sections, texts};
+use crate::task::{Task, each, edits, records, sections, texts, untimed};
 
 const LIMITS: &Limits = &Limits::DEFAULT;
 
@@ -49,10 +50,56 @@ pub fn prepare(name: &str, input: &Path) -> Task {
         ("count", _) => each(vec![regions(&input.join("world"))], |paths| count(paths)),
         ("recompress", copy) => {
             let scratch = input.to_owned();
-            each(regions(&input.join(copy)), move |path| recompress(path, tempfile::tempdir_in(&scratch).unwrap().path()))
+            each(regions(&input.join(copy)), move |path| {
+                recompress(path, tempfile::tempdir_in(&scratch).unwrap().path())
+            })
+        }
+        ("drain", chunks) => drain(chunks.parse().unwrap()),
+        ("read", store) => {
+            let storage = world::open_storage(&input.join(store), LIMITS).unwrap();
+            let regions = storage.regions().unwrap();
+            let key = |(slot, region): (usize, u16)| {
+                let key = &regions[usize::from(region / 31)].key;
+                key.chunk(key.pos.chunk(slot % 1024))
+            };
+            let keys = edits(regions.len() as u64)
+                .into_iter()
+                .map(key)
+                .filter(|key| storage.read_chunk(key).unwrap().is_some())
+                .take(4000)
+                .collect();
+            each(keys, move |key| storage.read_chunk(key).unwrap().unwrap().inflate(LIMITS).unwrap().len())
         }
         _ => panic!("no task is named {name}"),
     }
+}
+
+/// Runs 100 ticks in each chunk, at mixed times and priorities, to the end.
+fn drain(chunks: i32) -> Task {
+    let mut full = Scheduler::new();
+    let mut scatter = edits(7).into_iter().cycle();
+    for (round, n) in (0..100).flat_map(|round| (0..chunks).map(move |n| (round, n))) {
+        let (chunk, (delay, priority)) = (ChunkPos::new(n % 100, n / 100), scatter.next().unwrap());
+        if round == 0 {
+            full.load(chunk, []);
+        }
+        assert!(full.schedule(
+            0u16,
+            chunk.block(0, round),
+            delay as i64 % 20,
+            Priority::clamped(i32::from(priority / 31) - 3)
+        ));
+    }
+    Box::new(move || {
+        let (mut scheduler, mut left) = (untimed(|| full.clone()), chunks * 100);
+        for now in 0.. {
+            scheduler.run(now, GAME_CAP, |_| true, |_, _| left -= 1);
+            if left == 0 {
+                break;
+            }
+        }
+        untimed(|| drop(scheduler));
+    })
 }
 
 fn regions(world: &Path) -> Vec<PathBuf> {
@@ -60,17 +107,22 @@ fn regions(world: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|end| end == "mca")).collect()
 }
 
-fn payloads(region: &Region) -> impl Iterator<Item = (chunkproof::ChunkPos, Payload)> + '_ {
+fn payloads(region: &Region) -> impl Iterator<Item = (ChunkPos, Payload)> + '_ {
     region.chunks().map(|pos| (pos, region.read(pos).unwrap().unwrap()))
 }
 
 /// The floor: the fastest inflater that we know of, from memory into one buffer, with none of our code.
 fn inflate(regions: Vec<PathBuf>) -> Task {
-    let all = regions.iter().flat_map(|path| payloads(&Region::open(path, LIMITS).unwrap()).map(|(_, payload)| payload.data).collect::<Vec<_>>());
+    let all = regions.iter().flat_map(|path| {
+        payloads(&Region::open(path, LIMITS).unwrap()).map(|(_, payload)| payload.data).collect::<Vec<_>>()
+    });
     let (mut decoder, mut output) = (flate2::Decompress::new(true), vec![0; 32 << 20]);
     each(all.collect(), move |data| {
         decoder.reset(true);
-        assert_eq!(decoder.decompress(data, &mut output, flate2::FlushDecompress::Finish).unwrap(), flate2::Status::StreamEnd);
+        assert_eq!(
+            decoder.decompress(data, &mut output, flate2::FlushDecompress::Finish).unwrap(),
+            flate2::Status::StreamEnd
+        );
     })
 }
 
@@ -88,6 +140,7 @@ fn count(regions: &[PathBuf]) -> usize {
 
 fn recompress(path: &Path, destination: &Path) {
     let source = Region::open(path, LIMITS).unwrap();
-    let again = payloads(&source).map(|(pos, payload)| Ok((pos, Payload::encode(&payload.inflate(LIMITS)?, Codec::Zlib, payload.timestamp))));
+    let again = payloads(&source)
+        .map(|(pos, payload)| Ok((pos, Payload::encode(&payload.inflate(LIMITS)?, Codec::Zlib, payload.timestamp))));
     region::export(destination, source.pos(), again).unwrap();
 }

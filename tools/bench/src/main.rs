@@ -12,8 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
+use wait4::Wait4;
 
 use inputs::Inputs;
 use rows::{Goal, ROWS, Row, Timed};
@@ -29,9 +28,11 @@ struct Bench {
 
 fn main() {
     let mut args = std::env::args().skip(1);
-    let mut path = || std::path::absolute(args.next().expect("usage: bench CHUNKPROOF PEERS CORPUS SCRATCH [WORD]…")).unwrap();
+    let mut path =
+        || std::path::absolute(args.next().expect("usage: bench CHUNKPROOF PEERS CORPUS SCRATCH [WORD]…")).unwrap();
     let (chunkproof, peers, corpus, folder) = (path(), path(), path(), path());
-    let peers = Command::new(peers).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the peers' program starts");
+    let peers =
+        Command::new(peers).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the peers' program starts");
     let mut bench = Bench { chunkproof, peers, inputs: Inputs { corpus, folder } };
     let words: Vec<String> = args.collect();
 
@@ -46,10 +47,19 @@ fn main() {
 impl Bench {
     fn compare(&mut self, row: &Row, name: &str) {
         let input = self.inputs.get(name);
+        if row.title.contains("store") {
+            let worlds = ["world", "small"].into_iter().filter(|world| input.join(world).exists());
+            for world in worlds.filter(|world| !input.join(format!("{world}.store")).exists()) {
+                self.run_once(&format!("store import {world} {world}.store"), &input);
+            }
+        }
         let contenders: Vec<Timed> = [row.ours].into_iter().chain(row.against.iter().copied()).collect();
-        let mut tasks: Vec<_> = contenders.iter().map(|timed| if let Timed::Library(task) = timed { Some(library::prepare(task, &input)) } else { None }).collect();
+        let mut tasks: Vec<_> = contenders
+            .iter()
+            .map(|timed| if let Timed::Library(task) = timed { Some(library::prepare(task, &input)) } else { None })
+            .collect();
         let mut least = vec![f64::INFINITY; contenders.len()];
-        for _ in 0..ROUNDS {
+        for _ in 0..if name == "large" { 2 } else { ROUNDS } {
             for ((timed, task), least) in contenders.iter().zip(&mut tasks).zip(&mut least) {
                 *least = least.min(match *timed {
                     Timed::Library(_) => task::time(task.as_mut().unwrap()),
@@ -64,11 +74,25 @@ impl Bench {
         let (baseline, theirs) = row.against.iter().zip(&least[1..]).min_by(|a, b| a.1.total_cmp(b.1)).unwrap();
         let ours = least[0];
         let (ratio, target) = match row.goal {
-            Goal::Cost(most) => (format!("costs {:.2}×", ours / theirs), most.map(|most| (format!("≤ {most}"), ours / theirs <= most))),
-            Goal::Speed(least) => (format!("{:.2}× as fast", theirs / ours), least.map(|least| (format!("≥ {least}"), theirs / ours >= least))),
+            Goal::Cost(most) => {
+                (format!("costs {:.2}×", ours / theirs), most.map(|most| (format!("≤ {most}"), ours / theirs <= most)))
+            }
+            Goal::Speed(least) => (
+                format!("{:.2}× as fast", theirs / ours),
+                least.map(|least| (format!("≥ {least}"), theirs / ours >= least)),
+            ),
         };
-        let target = target.filter(|_| name == row.inputs[0]).map(|(target, met)| target + if met { "" } else { ", **missed**" });
-        println!("| {} | {name} | {} | {} | {} | {ratio} | {} |", row.title, duration(ours), label(*baseline), duration(*theirs), target.unwrap_or_default());
+        let target = target
+            .filter(|_| name == row.inputs[0])
+            .map(|(target, met)| target + if met { "" } else { ", **missed**" });
+        println!(
+            "| {} | {name} | {} | {} | {} | {ratio} | {} |",
+            row.title,
+            duration(ours),
+            label(*baseline),
+            duration(*theirs),
+            target.unwrap_or_default()
+        );
     }
 
     fn ask_peers(&mut self, task: &str, input: &Path) -> f64 {
@@ -80,9 +104,6 @@ impl Bench {
 
     /// The least processor time and wall time of a command. A short one is repeated.
     fn run(&self, line: &str, input: &Path) -> (f64, f64) {
-        if line.contains(" store OUT") && !input.join("store").exists() {
-            self.run_once("store import world store", input);
-        }
         let start = Instant::now();
         let mut least = self.run_once(line, input);
         while start.elapsed().as_millis() < 100 {
@@ -93,15 +114,14 @@ impl Bench {
     }
 
     fn run_once(&self, line: &str, input: &Path) -> (f64, f64) {
-        let used = || getrusage(UsageWho::RUSAGE_CHILDREN).map(|usage| (usage.user_time() + usage.system_time()).num_microseconds()).unwrap();
         let mut command = Command::new(&self.chunkproof);
         command.args(line.split(' ')).current_dir(input).stdout(Stdio::null());
-        let (before, start) = (used(), Instant::now());
-        let status = command.status().unwrap();
-        let times = ((used() - before) as f64 / 1e6, start.elapsed().as_secs_f64());
-        assert_eq!(status.code(), Some(line.ends_with("changed").into()), "`{line}` in {}", input.display());
+        let start = Instant::now();
+        let ended = command.spawn().and_then(|mut child| child.wait4()).unwrap();
+        let wall = start.elapsed().as_secs_f64();
+        assert_eq!(ended.status.code(), Some(line.ends_with("changed").into()), "`{line}` in {}", input.display());
         let _ = std::fs::remove_dir_all(input.join("OUT"));
-        times
+        ((ended.rusage.utime + ended.rusage.stime).as_secs_f64(), wall)
     }
 }
 
@@ -110,7 +130,9 @@ fn label(timed: Timed) -> String {
         Timed::Library("inflate world") => "the floor".into(),
         Timed::Library(task) if task.starts_with("inflate") => "both floors".into(),
         Timed::Library("recompress world") => "recompressing".into(),
-        Timed::Library(task) => task.into(),
+        Timed::Library(task) if task.starts_with("drain") => "100,000 in 1,000 chunks".into(),
+        Timed::Library(_) => "20,000 chunks".into(),
+        Timed::Command(line) if line.contains("small") => "20,000 chunks".into(),
         Timed::Peer(task) => task.split_once(": ").unwrap().1.into(),
         Timed::Wall(_) => "one thread".into(),
         Timed::Command(line) => format!("`{line}`"),

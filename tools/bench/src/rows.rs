@@ -34,13 +34,25 @@ pub struct Row {
     pub inputs: &'static [&'static str],
 }
 
-const fn row(title: &'static str, ours: Timed, against: &'static [Timed], goal: Goal, inputs: &'static [&'static str]) -> Row {
+const fn row(
+    title: &'static str,
+    ours: Timed,
+    against: &'static [Timed],
+    goal: Goal,
+    inputs: &'static [&'static str],
+) -> Row {
     Row { title, ours, against, goal, inputs }
 }
 
 const FLOOR: &[Timed] = &[Library("inflate world")];
 const COUNTERS: &[Timed] = &[Peer("count: mca + simdnbt"), Peer("count: fastanvil")];
-const EDITORS: &[Timed] = &[Peer("edit: na_nbt"), Peer("edit: simdnbt"), Peer("edit: valence_nbt"), Peer("edit: fastnbt"), Peer("edit: quartz_nbt")];
+const EDITORS: &[Timed] = &[
+    Peer("edit: na_nbt"),
+    Peer("edit: simdnbt"),
+    Peer("edit: valence_nbt"),
+    Peer("edit: fastnbt"),
+    Peer("edit: quartz_nbt"),
+];
 const RECOMPRESS: &[Timed] = &[Library("recompress world")];
 const RECORDS: &[&str] = &["terrain", "entities", "level.dat", "24 MB chunk"];
 const TEXTS: &[&str] = &["terrain", "entities", "level.dat"];
@@ -64,6 +76,7 @@ pub const ROWS: &[Row] = &[
     row("Unpack a section, portable", Library("unpack portable"), &[Peer("unpack: fastanvil")], Speed(Some(7.0)), SECTIONS),
     row("Resident get, by distinct states", Library("get"), &[Peer("get: palettevec")], Speed(Some(1.2)), STATES),
     row("Resident set, by distinct states", Library("set"), &[Peer("set: palettevec")], Speed(Some(1.2)), STATES),
+    row("Drain scheduled ticks", Library("drain 10000"), &[Library("drain 1000")], Cost(Some(15.0)), &["1,000,000"]),
     row("`copy-region`, LZ4 to zlib", Command("copy-region lz4 OUT zlib"), &[Peer("recompress: mca")], Speed(Some(1.2)), &["terrain"]),
     row("`diff`, recompressed", Command("diff world recompressed"), &[Library("inflate world recompressed")], Cost(Some(1.2)), WORLDS),
     row("`diff`, recompressed", Command("diff world recompressed"), &[Peer("diff: fastanvil")], Speed(Some(5.0)), &["terrain"]),
@@ -73,7 +86,10 @@ pub const ROWS: &[Row] = &[
     row("`digest`, LZ4", Command("digest lz4"), &[Command("digest world")], Cost(None), &["terrain"]),
     row("`check`", Command("check world"), FLOOR, Cost(None), &["terrain", "1.12"]),
     row("`store import`", Command("store import world OUT"), RECOMPRESS, Cost(Some(1.5)), &["terrain", "entities", "1.12"]),
-    row("`store export`", Command("store export store OUT"), RECOMPRESS, Cost(Some(1.5)), &["terrain", "entities", "1.12"]),
+    row("`store export`", Command("store export world.store OUT"), RECOMPRESS, Cost(Some(1.5)), &["terrain", "entities", "1.12"]),
+    row("Read random chunks of a store of 200,000", Library("read world.store"), &[Library("read small.store")], Cost(Some(1.5)), &["large"]),
+    row("`diff` of 200,000 that all differ", Command("diff world world.changed"), &[Command("diff small small.changed")], Cost(Some(11.5)), &["large"]),
+    row("`digest` of 200,000", Command("digest world"), &[Command("digest small")], Cost(Some(11.5)), &["large"]),
     row("`upgrade`", Command("upgrade world OUT"), RECOMPRESS, Cost(Some(2.0)), &["1.20"]),
     row("`upgrade`", Command("upgrade world OUT"), RECOMPRESS, Cost(Some(4.0)), &["1.12", "1.15"]),
     row("`get-block`", Command("get-block world 20 0 20"), &[Command("--version")], Cost(Some(1.5)), &["terrain", "1.12"]),

@@ -1,5 +1,6 @@
 //! What our side and the peers' share: reading an input, and timing a task.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,12 +14,26 @@ pub fn each<T: 'static, R>(items: Vec<T>, mut work: impl FnMut(&T) -> R + 'stati
     Box::new(move || items.iter().for_each(|item| drop(std::hint::black_box(work(item)))))
 }
 
+thread_local! {
+    static UNTIMED: Cell<f64> = const { Cell::new(0.0) };
+}
+
+/// The processor time used so far, less that of [`untimed`] work.
+fn now() -> f64 {
+    let time = clock_gettime(ClockId::ProcessCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9 - UNTIMED.get()
+}
+
+/// Does work inside a task without counting it.
+#[allow(dead_code, reason = "no peer's task needs it")]
+pub fn untimed<T>(work: impl FnOnce() -> T) -> T {
+    let (start, result) = (now(), work());
+    UNTIMED.set(UNTIMED.get() + now() - start);
+    result
+}
+
 /// Seconds of processor time that one run takes, over enough runs to outlast the clock's grain.
 pub fn time(task: &mut Task) -> f64 {
-    let now = || {
-        let time = clock_gettime(ClockId::ProcessCPUTime);
-        time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
-    };
     let (start, mut runs) = (now(), 0);
     while now() - start < 0.03 {
         // The batch grows, so that reading the clock does not count against a tiny task.

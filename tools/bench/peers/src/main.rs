@@ -30,7 +30,9 @@ fn prepare(name: &str, input: &Path) -> Task {
     let regions = || files(input, "world/region");
     match name.split_once(": ").expect("a task is named `job: peer`") {
         ("view", "na_nbt") => each(records(input), |bytes| na_nbt::read_borrowed::<BE>(bytes).map(drop).unwrap()),
-        ("view", "simdnbt") => each(records(input), |bytes| simdnbt::borrow::read(&mut Cursor::new(bytes)).map(drop).unwrap()),
+        ("view", "simdnbt") => {
+            each(records(input), |bytes| simdnbt::borrow::read(&mut Cursor::new(bytes)).map(drop).unwrap())
+        }
         ("edit", peer) => edit(peer, records(input)),
         ("parse", "fastsnbt") => each(texts(input), |text| fastsnbt::from_str::<fastnbt::Value>(text).unwrap()),
         ("parse", "valence_nbt") => each(texts(input), |text| valence_nbt::snbt::from_snbt_str(text).unwrap()),
@@ -53,7 +55,9 @@ fn edit(peer: &str, records: Vec<Vec<u8>>) -> Task {
     const KEY: &str = "DataVersion";
     let edit: fn(&Vec<u8>) -> Vec<u8> = match peer {
         "na_nbt" => |bytes| {
-            let na_nbt::ValueOwn::Compound(mut root) = na_nbt::read_owned::<BE, BE>(bytes).unwrap() else { panic!("not a compound") };
+            let na_nbt::ValueOwn::Compound(mut root) = na_nbt::read_owned::<BE, BE>(bytes).unwrap() else {
+                panic!("not a compound")
+            };
             root.insert(KEY, 1);
             na_nbt::ValueOwn::Compound(root).write_to_vec::<BE>()
         },
@@ -91,8 +95,13 @@ fn edit(peer: &str, records: Vec<Vec<u8>>) -> Task {
 fn print(peer: &str, texts: &[String]) -> Task {
     let texts = texts.iter();
     match peer {
-        "fastsnbt" => each(texts.map(|text| fastsnbt::from_str::<fastnbt::Value>(text).unwrap()).collect(), |tree| fastsnbt::to_string(tree).unwrap()),
-        "valence_nbt" => each(texts.map(|text| valence_nbt::snbt::from_snbt_str(text).unwrap()).collect(), valence_nbt::snbt::to_snbt_string),
+        "fastsnbt" => each(texts.map(|text| fastsnbt::from_str::<fastnbt::Value>(text).unwrap()).collect(), |tree| {
+            fastsnbt::to_string(tree).unwrap()
+        }),
+        "valence_nbt" => each(
+            texts.map(|text| valence_nbt::snbt::from_snbt_str(text).unwrap()).collect(),
+            valence_nbt::snbt::to_snbt_string,
+        ),
         _ => each(texts.map(|text| quartz_nbt::snbt::parse(text).unwrap()).collect(), quartz_nbt::NbtCompound::to_snbt),
     }
 }
@@ -103,7 +112,9 @@ fn unpack(sections: Vec<(usize, Vec<u8>)>) -> Task {
         (fastanvil::bits_per_block(size), PackedBits(fastnbt::LongArray::new(words)))
     };
     let mut cells = [0; 4096];
-    each(sections.into_iter().map(load).collect(), move |(bits, words)| words.unpack_blockstates(*bits, std::hint::black_box(&mut cells)))
+    each(sections.into_iter().map(load).collect(), move |(bits, words)| {
+        words.unpack_blockstates(*bits, std::hint::black_box(&mut cells))
+    })
 }
 
 /// The input's name is the number of distinct states.
@@ -111,7 +122,11 @@ fn resident(set: bool, input: &Path) -> Task {
     let edits = edits(input.file_name().unwrap().to_str().unwrap().parse().unwrap());
     let mut section = PaletteVec::<u16, HybridPalette<32, u16>, FastIndexBuffer>::filled(0, 4096);
     edits.iter().for_each(|(cell, state)| section.set(*cell, state));
-    if set { each(edits, move |(cell, state)| section.set(*cell, state)) } else { each(edits, move |(cell, _)| section.get(*cell).copied()) }
+    if set {
+        each(edits, move |(cell, state)| section.set(*cell, state))
+    } else {
+        each(edits, move |(cell, _)| section.get(*cell).copied())
+    }
 }
 
 fn each_chunk(path: &Path, mut work: impl FnMut(u8, u8, &[u8])) {
