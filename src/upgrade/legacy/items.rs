@@ -8,26 +8,6 @@ use super::number;
 use crate::upgrade::edit::{bare, namespaced};
 use crate::upgrade::{UnknownIds, table::rows};
 
-/// The 16 dye colours in wool's order, as 1.13 names them.
-pub const COLOURS: [&str; 16] = [
-    "white",
-    "orange",
-    "magenta",
-    "light_blue",
-    "yellow",
-    "lime",
-    "pink",
-    "gray",
-    "light_gray",
-    "cyan",
-    "purple",
-    "blue",
-    "brown",
-    "green",
-    "red",
-    "black",
-];
-
 static NAMES: LazyLock<HashMap<i32, String>> = LazyLock::new(|| {
     rows(include_str!("tables/item_numbers.tsv")).map(|[id, name]| (number(id), namespaced(name))).collect()
 });

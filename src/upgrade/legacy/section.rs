@@ -22,6 +22,14 @@ pub fn all(level: &Compound) -> impl Iterator<Item = &Compound> {
     level.list("Sections").unwrap_or_default().iter().filter_map(Value::as_compound)
 }
 
+/// Refuses more sections than there are values of `Y`, before work is done for each of their cells.
+pub fn check_count(level: &Compound) -> Result<()> {
+    match all(level).count() {
+        ..=256 => Ok(()),
+        count => Err(Error::malformed(format!("{count} sections; a chunk has at most 256"))),
+    }
+}
+
 /// A section's `Y`, which is a byte.
 pub fn y(section: &Compound) -> i32 {
     section.number("Y").map_or(0, |y| y.byte().into())

@@ -1,7 +1,7 @@
 //! Fixes of 1.11.
 
+use super::recurring::{POTIONS, dye};
 use crate::nbt::{Compound, Number, Value};
-use crate::upgrade::legacy::items::COLOURS;
 use crate::upgrade::{Kind, edit::Edit, fix::Fix};
 
 pub(super) const FIXES: &[Fix] = &[
@@ -10,8 +10,7 @@ pub(super) const FIXES: &[Fix] = &[
     Fix::edit(702, Kind::Entity, split_zombie).only("Zombie"),
     Fix::edit(703, Kind::Entity, split_horse).only("EntityHorse"),
     Fix::edit(804, Kind::Item, banner_damage).only("banner"),
-    Fix::edit(806, Kind::Item, |item| item.child("tag").insert_absent("Potion", "minecraft:water"))
-        .only("potion splash_potion lingering_potion tipped_arrow"),
+    Fix::edit(806, Kind::Item, |item| item.child("tag").insert_absent("Potion", "minecraft:water")).only(POTIONS),
     Fix::edit(808, Kind::Entity, |shulker| shulker.insert_absent("Color", 10i8)).only("shulker").step(1),
     // The item reads the colour before its block entity, which is nested in it, loses it.
     Fix::edit(813, Kind::Item, colour_shulker_box).only("shulker_box"),
@@ -79,6 +78,6 @@ fn banner_damage(item: &mut Compound) {
 
 fn colour_shulker_box(item: &mut Compound) {
     let Some(placed) = item.at(&["tag", "BlockEntityTag"]) else { return };
-    let colour = COLOURS[(take_type(placed, "Color") & 15) as usize].replace("light_gray", "silver");
+    let colour = dye(take_type(placed, "Color") & 15).replace("light_gray", "silver");
     item.insert("id", format!("minecraft:{colour}_shulker_box"));
 }

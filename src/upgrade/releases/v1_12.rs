@@ -13,6 +13,7 @@ pub(super) const FIXES: &[Fix] =
 
 fn add_bed_entities(chunk: &mut Compound, _: &mut Run) -> Result<()> {
     let Some(level) = chunk.compound_mut("Level") else { return Ok(()) };
+    section::check_count(level)?;
     let mut beds = Vec::new();
     for stored in section::all(level) {
         let (Some(Value::ByteArray(ids)), Some(numeric)) = (stored.get("Blocks"), section::numeric(stored)?) else {

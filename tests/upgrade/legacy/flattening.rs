@@ -166,6 +166,12 @@ fn ids_that_a_mod_stored_in_its_own_form_are_refused_not_misread() {
 }
 
 #[test]
+fn more_sections_than_a_chunk_can_have_are_refused() {
+    let tall = compound! { "Level": compound! { "Sections": Value::list(vec![Compound::new(); 257]) } };
+    assert!(upgrade_chunk(tall, 1451).unwrap_err().to_string().contains("257 sections"));
+}
+
+#[test]
 fn every_id_and_data_value_becomes_a_state_of_the_current_game() {
     let ids = (0..=252).chain([255]);
     let blocks = ids.flat_map(|id| {

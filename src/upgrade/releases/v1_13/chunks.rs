@@ -42,6 +42,7 @@ pub(super) fn rename_heightmaps(chunk: &mut Compound) {
 
 pub(super) fn mark_trapped_chests(chunk: &mut Compound, _: &mut Run) -> Result<()> {
     let Some(level) = chunk.compound_mut("Level") else { return Ok(()) };
+    section::check_count(level)?;
     let is_trapped = |block: &Value| state::name(block) == "trapped_chest";
     let mut trapped = HashSet::default();
     for stored in section::all(level) {

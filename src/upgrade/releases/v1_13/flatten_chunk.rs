@@ -1,12 +1,10 @@
 //! The flattening of a chunk's cells: numbers become palettes of named states.
 
-use std::sync::LazyLock;
-
 use super::neighbours::{self, Rule};
 use crate::Result;
 use crate::chunk::Numeric;
 use crate::nbt::{Compound, Value, compound};
-use crate::palette::{BLOCK_CELLS, Format};
+use crate::palette::Format;
 use crate::upgrade::legacy::blocks::{NUMBERS, TABLE};
 use crate::upgrade::legacy::section;
 use crate::upgrade::{UnknownIds, edit::Edit, run::Run};
@@ -17,24 +15,6 @@ const DEFERRED: [u8; 42] = [
     25, 26, 51, 53, 54, 55, 67, 85, 93, 94, 101, 102, 106, 107, 108, 109, 113, 114, 128, 132, 134, 135, 136, 139, 146,
     156, 160, 163, 164, 180, 183, 184, 185, 186, 187, 188, 189, 190, 191, 192, 199, 203,
 ];
-
-/// What a cell needs beyond its entry in the table.
-#[derive(Clone, Copy, Default)]
-struct Extra {
-    deferred: bool,
-    unknown: bool,
-    rule: Option<Rule>,
-}
-
-/// By a cell's code.
-static EXTRAS: LazyLock<Vec<Extra>> = LazyLock::new(|| {
-    let extra = |code: usize| Extra {
-        deferred: DEFERRED.contains(&((code >> 4) as u8)),
-        unknown: TABLE.by_number[code].is_none(),
-        rule: Rule::of(code >> 4, code & 15),
-    };
-    (0..NUMBERS).map(extra).collect()
-});
 
 /// A section on its way to a palette.
 pub(super) struct Section {
@@ -51,48 +31,44 @@ pub(super) struct Section {
 
 impl Section {
     fn new(y: i32, numeric: Numeric, unknown_ids: &mut UnknownIds) -> Self {
-        const UNSEEN: u16 = u16::MAX;
-        /// Set in a code's palette index if its cells need more than the index.
-        const HAS_EXTRA: u16 = 1 << 15;
+        /// In place of a palette index, for a code that is new or whose cells need more than an index.
+        const SLOW: u16 = u16::MAX;
 
-        let (table, extras) = (&*TABLE, &*EXTRAS);
-        let mut section = Self {
-            y,
-            palette: Vec::new(),
-            cells: vec![0; BLOCK_CELLS],
-            dependent: Vec::new(),
-            deferred: Vec::new(),
-            sides: 0,
-        };
+        let mut section =
+            Self { y, palette: Vec::new(), cells: Vec::new(), dependent: Vec::new(), deferred: Vec::new(), sides: 0 };
         // Places in the table's states. Air comes first, used or not.
         let mut states = vec![0];
-        let mut indexes = [UNSEEN; NUMBERS];
-        for (cell, code) in numeric.codes().into_iter().map(usize::from).enumerate() {
-            let Some(index) = indexes.get_mut(code) else {
-                unknown_ids.add("block", code as i32 >> 4, 1);
-                continue;
-            };
-            if *index < HAS_EXTRA {
-                section.cells[cell] = *index;
-                continue;
-            }
-            let Extra { deferred, unknown, rule } = extras[code];
-            if *index == UNSEEN {
-                let plain = !deferred && !unknown && rule.is_none();
-                *index = section::index_of(&mut states, table.by_number[code].unwrap_or(0))
-                    | if plain { 0 } else { HAS_EXTRA };
-            }
-            section.cells[cell] = *index & !HAS_EXTRA;
-            section.dependent.extend(rule.map(|rule| (cell, rule)));
-            match section::side(cell) {
-                _ if unknown => unknown_ids.add("block", code as i32 >> 4, 1),
-                0 if deferred => section.deferred.push(cell as i32),
-                side if deferred => section.sides |= side,
-                _ => {}
+        // The last entry stands for every id past 255.
+        let mut indexes = [SLOW; NUMBERS + 1];
+        let mut cells = numeric.codes();
+        for (cell, slot) in cells.iter_mut().enumerate() {
+            let code = usize::from(*slot);
+            *slot = indexes[code.min(NUMBERS)];
+            if *slot == SLOW {
+                let state = TABLE.by_number.get(code).copied().flatten();
+                *slot = section::index_of(&mut states, state.unwrap_or(0));
+                if state.is_none() {
+                    unknown_ids.add("block", code as i32 >> 4, 1);
+                } else if !section.note(cell, code) {
+                    indexes[code] = *slot;
+                }
             }
         }
-        section.palette = states.into_iter().map(|state| table.states[usize::from(state)].clone()).collect();
+        section.cells = cells.into();
+        section.palette = states.into_iter().map(|state| TABLE.states[usize::from(state)].clone()).collect();
         section
+    }
+
+    /// Records a cell that is deferred or dependent, and returns whether it is either.
+    fn note(&mut self, cell: usize, code: usize) -> bool {
+        let (deferred, rule) = (DEFERRED.contains(&((code >> 4) as u8)), Rule::of(code >> 4, code & 15));
+        self.dependent.extend(rule.map(|rule| (cell, rule)));
+        match section::side(cell) {
+            _ if !deferred => return rule.is_some(),
+            0 => self.deferred.push(cell as i32),
+            side => self.sides |= side,
+        }
+        true
     }
 
     pub fn set(&mut self, cell: usize, state: Compound) {
@@ -104,6 +80,7 @@ pub(super) fn flatten(chunk: &mut Compound, run: &mut Run) -> Result<()> {
     let Some(level) = chunk.compound_mut("Level").filter(|level| level.list("Sections").is_some()) else {
         return Ok(());
     };
+    section::check_count(level)?;
     let mut sections = Vec::new();
     for stored in section::all(level) {
         let numeric = section::numeric(stored)?;

@@ -38,6 +38,7 @@ fn starting_distance(block: &Value) -> u8 {
 
 pub(super) fn measure_distances(chunk: &mut Compound, _: &mut Run) -> Result<()> {
     let Some(level) = chunk.compound_mut("Level") else { return Ok(()) };
+    section::check_count(level)?;
     let mut sections = Vec::new();
     let mut logs = Vec::new();
     for (position, stored) in section::all(level).enumerate() {

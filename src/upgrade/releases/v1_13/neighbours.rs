@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::flatten_chunk::Section;
 use crate::nbt::{Compound, Value};
-use crate::upgrade::legacy::items::{self, COLOURS};
-use crate::upgrade::legacy::{blocks, section, state};
+use crate::upgrade::legacy::{blocks, items, section, state};
+use crate::upgrade::releases::recurring::dye;
 use crate::upgrade::{UnknownIds, edit::Edit};
 
 /// Cells in one layer of a section.
@@ -99,14 +99,11 @@ impl Column<'_> {
 
 /// Gives each dependent cell its state. The block entities of note blocks and pots are used up.
 pub(super) fn settle(sections: &mut [Option<Section>], level: &mut Compound, unknown_ids: &mut UnknownIds) {
-    let mut dependent = Vec::new();
-    let mut column = Column { sections: HashMap::default() };
     // Of two sections with one Y, the game keeps the last.
-    for section in sections.iter_mut().rev().flatten() {
-        if !column.sections.contains_key(&section.y) {
-            dependent.extend(section.dependent.iter().map(|&(cell, rule)| (section.y << 12 | cell as i32, rule)));
-            column.sections.insert(section.y, section);
-        }
+    let mut column = Column { sections: sections.iter_mut().flatten().map(|section| (section.y, section)).collect() };
+    let mut dependent = Vec::new();
+    for (y, section) in &column.sections {
+        dependent.extend(section.dependent.iter().map(|&(cell, rule)| (y << 12 | cell as i32, rule)));
     }
     let from_alpha = level.flag("convertedFromAlphaFormat") == Some(true);
     let mut waiting = HashMap::default();
@@ -155,7 +152,7 @@ fn follow_block_entity(
 ) -> Option<Compound> {
     let int = |key| block_entity.int(key).unwrap_or(0);
     let dyed = |colour: i32, undyed: &str| {
-        let colour = COLOURS.get(usize::try_from(colour).ok()?)?;
+        let colour = (0..16).contains(&colour).then(|| dye(colour))?;
         let mut dyed = block.as_compound()?.clone();
         dyed.insert("Name", format!("minecraft:{colour}{}", state::name(block).strip_prefix(undyed)?));
         Some(dyed)

@@ -128,7 +128,7 @@ fn rename_attribute(attribute: &mut Value, _: &mut Run) -> Result<()> {
 fn pad_words(chunk: &mut Compound, _: &mut Run) -> Result<()> {
     let Some(level) = chunk.compound_mut("Level") else { return Ok(()) };
     for stored in level.each("Sections") {
-        let Some((palette, words)) = section::packed(stored) else { continue };
+        let Some((palette, words)) = section::packed(stored).filter(|(palette, _)| palette.len() > 1) else { continue };
         let fills_words = Format::PaddedBlocks.bits(palette.len()).is_power_of_two();
         if !fills_words || words.len() != Format::PaddedBlocks.words(palette.len()) {
             let words = Format::PaddedBlocks.pack(palette.len(), &section::spanning_cells(stored)?)?;

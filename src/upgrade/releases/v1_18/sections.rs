@@ -51,7 +51,7 @@ fn take_blocks(stored: &mut Compound) -> Result<Compound> {
     else {
         return Ok(container(vec![state::new("air", &[]).into()], Vec::new()));
     };
-    if words.len() != Format::PaddedBlocks.words(palette.len()) {
+    if palette.len() > 1 && words.len() != Format::PaddedBlocks.words(palette.len()) {
         words = Format::Blocks.pack(palette.len(), &section::unpack(Format::PaddedBlocks, palette.len(), &words)?)?;
     }
     Ok(container(palette, words))
