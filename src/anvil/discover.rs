@@ -172,13 +172,14 @@ pub(super) fn origin(folder: &Path) -> Option<Origin> {
     Some(Origin { world: world.to_owned(), dimension: dimension_in(&parts)? })
 }
 
-/// The folder with `level.dat` that a folder is, or lies in, as a canonical path.
-pub(super) fn enclosing_world(folder: &Path) -> Option<PathBuf> {
-    let folder = folder.canonicalize().ok()?;
-    let belongs = |world: &&Path| {
-        let first = folder.strip_prefix(world).ok().and_then(|rest| rest.iter().next()?.to_str());
-        let known = ["region", "entities", "poi", "dimensions", "data", "playerdata", "players", "generated"];
-        first.is_none_or(|first| first.starts_with("DIM") || known.contains(&first))
-    };
-    folder.ancestors().find(|world| has_level(world)).filter(belongs).map(Path::to_owned)
+/// The world that a folder is a part of, and the path from the one to the other. A folder that is
+/// reached through a link in a world counts as a part of it.
+pub(super) fn enclosing_world(folder: &Path) -> Option<(PathBuf, PathBuf)> {
+    let known = ["region", "entities", "poi", "dimensions", "data", "playerdata", "players", "generated"];
+    [folder.canonicalize(), std::path::absolute(folder)].into_iter().flatten().find_map(|folder| {
+        let world = folder.ancestors().find(|world| has_level(world))?;
+        let part = folder.strip_prefix(world).ok()?;
+        let first = part.iter().next()?.to_str()?;
+        (first.starts_with("DIM") || known.contains(&first)).then(|| (world.to_owned(), part.to_owned()))
+    })
 }

@@ -55,11 +55,7 @@ impl Anvil {
     /// The folder whose lock and journal cover what was opened, and the path from there to what was.
     fn save_root(&self) -> (PathBuf, PathBuf) {
         let whole = discover::has_level(&self.root) || matches!(self.layout, Layout::World { bukkit: Some(_), .. });
-        let within = || {
-            let world = discover::enclosing_world(&self.root)?;
-            let part = self.root.canonicalize().ok()?.strip_prefix(&world).ok()?.to_owned();
-            Some((world, part))
-        };
+        let within = || discover::enclosing_world(&self.root);
         (!whole).then(within).flatten().unwrap_or_else(|| (self.root.clone(), PathBuf::new()))
     }
 
@@ -70,7 +66,7 @@ impl Anvil {
         [root.clone()].into_iter().chain(members).chain(server_around(&root)).collect()
     }
 
-    /// Fails if one of these files is not as it was when first read.
+    /// Fails if a file is not as it was when first read.
     pub(super) fn verify_unchanged(&self, relative: &Path) -> Result<()> {
         let path = self.root.join(relative);
         match self.seen().get(relative) {
@@ -133,7 +129,8 @@ impl Transaction<'_> {
         platform::can_move_into(folder, &self.root).at("cannot write here").in_file(folder)?;
         let step = Step { old: journal::hash(&path)?, new: journal::hash(&new)?, path: relative };
         match path.metadata() {
-            Ok(old) if old.permissions().readonly() && step.old != step.new => {
+            _ if step.old == step.new => return Ok(step),
+            Ok(old) if old.permissions().readonly() => {
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only")).in_file(&path);
             }
             _ if step.new.is_none() => {}

@@ -29,6 +29,9 @@ pub(super) fn check_files(storage: &dyn Storage, files: &[FileEntry], findings: 
         let check =
             |bytes: Vec<u8>| if foreign(&bytes) { Ok(()) } else { check_file(file.kind(), &bytes, storage.limits()) };
         if let Err(error) = storage.read_file(file).and_then(check) {
+            if storage.form() == Form::File && FileKind::of(&file.path.to_string_lossy()) == FileKind::Other {
+                return Err(error.at("not a world, a region or a binary NBT file").at(storage.path().display()));
+            }
             found.push(Finding::of_error(Damage::BadFile, Place::file(&file.path), error)?);
         }
         Ok(())

@@ -17,6 +17,7 @@ mod plan;
 mod report;
 mod salvage;
 mod slots;
+mod uuids;
 
 use std::fs::File;
 use std::io;
@@ -95,7 +96,8 @@ fn mend(
     if !plan.chunks.is_empty() {
         found = check::check(&Mended(&plan), progress)?;
     }
-    contents::mend(&mut plan, &found)?;
+    contents::mend(&mut plan, &found.findings)?;
+    uuids::mend(&mut plan, &found.duplicates)?;
 
     let mended = Mended(&plan);
     let target = match (source.form(), &mended.regions()?[..]) {

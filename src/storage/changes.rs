@@ -37,17 +37,20 @@ impl Changes {
         self.read_files.entry(file.path.clone()).or_insert_with(|| read.map(xxh3_128));
     }
 
-    /// Fails with [`ErrorKind::Conflict`] if anything expected has changed.
+    /// Fails with [`ErrorKind::Conflict`] if anything expected has changed, other than to what it is
+    /// to become: a commit that failed late may be tried again.
     pub fn verify(&self, storage: &dyn Storage) -> Result<()> {
         for (key, &expected) in &self.read_chunks {
-            if storage.read_chunk(key)?.map(|payload| xxh3_128(&payload.data)) != expected {
+            let now = storage.read_chunk(key)?;
+            if now.as_ref().map(|payload| xxh3_128(&payload.data)) != expected && self.chunks.get(key) != Some(&now) {
                 return Err(Self::conflict().at(key).at(storage.path().display()));
             }
         }
         let files = if self.read_files.is_empty() { Vec::new() } else { storage.files()? };
         for (path, &expected) in &self.read_files {
             let file = files.iter().find(|file| file.path == *path);
-            if file.map(|file| storage.read_file(file)).transpose()?.as_deref().map(xxh3_128) != expected {
+            let now = file.map(|file| storage.read_file(file)).transpose()?;
+            if now.as_deref().map(xxh3_128) != expected && self.files.get(path) != Some(&now) {
                 return Err(Self::conflict().at(storage.path().join(path).display()));
             }
         }

@@ -43,6 +43,7 @@ fn set_block_changes_the_dimension_asked_for() {
 fn check_and_repair_say_by_their_status_whether_anything_is_wrong() {
     let folder = Folder::with_world();
     assert_eq!(run(&folder, "check world").exits(0).stdout, "no damage in 1 region, 2 chunks and 1 other file\n");
+    run(folder.file("notes.txt", "words"), "check notes.txt").fails_with("not a world, a region or a binary NBT file");
     run(&folder, "check world --max-nodes 5").fails_with("--max-nodes");
 
     folder.file("world/region/r.0.0.mca", two().entry(1, 1, 1).0);

@@ -8,7 +8,7 @@ use chunkproof::anvil::Anvil;
 use chunkproof::nbt::{Compound, compound};
 use chunkproof::region::Payload;
 use chunkproof::storage::{Changes, ChunkKey, ChunkKind, Storage};
-use chunkproof::{ChunkPos, Codec, Dimension, Limits, Result};
+use chunkproof::{ChunkPos, Codec, Dimension, Limits, Result, World};
 
 use crate::build::*;
 use crate::faults::{Fault, Faulty, Image, restore};
@@ -166,6 +166,24 @@ fn a_failed_step_or_a_full_disk_ends_as_the_error_says() {
                 saved.as_ref().err().is_none_or(|error| error.to_string().contains("the next one will finish it"));
             assert!(promised || records(&folder) == scene.old, "{fault:?}");
             assert_eq!(scene.settle(&folder), promised, "{fault:?}: {saved:?}");
+        }
+    }
+}
+
+#[test]
+fn a_save_that_failed_can_be_tried_again() {
+    for at in 1.. {
+        let folder = Folder::with_world();
+        let disk = Faulty::new(&folder.at("world"), Fault::Once(at));
+        let mut world = World::from_storage(Box::new(open(&folder, &disk)));
+        world.set_block(OVERWORLD, (0, 0, 0), &"dirt".parse().unwrap()).unwrap();
+        world.set_file_bytes(&world.file("level.dat").unwrap(), Some(b"new".into())).unwrap();
+        let first = world.save();
+        world.save().unwrap();
+        assert_eq!(folder.open("world").block(OVERWORLD, (0, 0, 0)).unwrap().name(), "minecraft:dirt");
+        assert_eq!(folder.read("world/level.dat"), b"new");
+        if first.is_ok() {
+            return assert!(disk.operations() < at, "fault {at} went unreported");
         }
     }
 }

@@ -138,6 +138,18 @@ fn a_bad_palette_costs_only_what_cannot_be_read() {
 }
 
 #[test]
+fn before_1_18_an_unreadable_section_is_left_out() {
+    let section = |y: i8, size| compound! { "Y": y, "Blocks": vec![1u8; size], "Data": vec![0u8; 2048] };
+    let chunk = |sections| compound! { "Level": compound! { "xPos": 0, "zPos": 0, "Sections": Value::list::<Compound>(sections) } };
+    let folder = Folder::with_world();
+    assert_eq!(
+        mend(folder.region(REGION, &[(0, chunk(vec![section(0, 100), section(1, 4096)]))]), "world"),
+        [("set-aside", Some(0))]
+    );
+    assert_eq!(folder.chunks(MENDED)[&0], chunk(vec![section(1, 4096)]));
+}
+
+#[test]
 fn entities_that_share_a_uuid_are_all_kept() {
     let folder = Folder::with_world();
     folder.region(

@@ -155,7 +155,9 @@ fn a_save_never_writes_through_a_link() {
     fs::rename(folder.at("world/region"), folder.at("elsewhere")).unwrap();
     std::os::unix::fs::symlink(folder.at("elsewhere"), folder.at("world/region")).unwrap();
     let before = folder.snapshot("elsewhere");
-    assert!(edit_and_save(&folder, "world").unwrap_err().to_string().contains("symbolic link"));
+    for path in ["world", "world/region"] {
+        assert!(edit_and_save(&folder, path).unwrap_err().to_string().contains("symbolic link"), "{path}");
+    }
     assert!(folder.snapshot("elsewhere") == before);
 }
 
