@@ -73,6 +73,18 @@ const libraries = {
     };
   },
 
+  async "prismarine-chunk"() {
+    const { default: nbt } = await import("prismarine-nbt");
+    const { default: provider } = await import("prismarine-provider-anvil");
+    const { nbtChunkToPrismarineChunk, prismarineChunkToNbt } = provider.chunk("1.21.1");
+    return {
+      resave() {
+        const column = nbtChunkToPrismarineChunk(nbt.parseUncompressed(read(input)));
+        return nbt.writeUncompressed(prismarineChunkToNbt(column, column.x, column.z));
+      },
+    };
+  },
+
   async "prismarine-nbt"() {
     const { default: nbt } = await import("prismarine-nbt");
     const { big } = nbt.protos;

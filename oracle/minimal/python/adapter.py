@@ -14,8 +14,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     data = b64decode(request["bytes"])
     try:
         written = tiny_nbt.copy(data, named=request["root"] == "named")
-    except ValueError as error:
-        return {"rejected": str(error)}
+    except Exception as error:
+        return {"rejected": repr(error)}
     return {"ok": {"bytes": b64encode(written).decode()}}
 
 

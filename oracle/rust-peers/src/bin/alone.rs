@@ -121,6 +121,11 @@ fn write(library: &str, input: &str, output: &str, steps: &[String]) -> Result {
                 ["3", _, path] => {
                     region.write_compressed_chunk(x, z, CompressionScheme::Uncompressed, &fs::read(path)?)?
                 }
+                ["1", _, path] => {
+                    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+                    std::io::copy(&mut File::open(path)?, &mut gzip)?;
+                    region.write_compressed_chunk(x, z, CompressionScheme::Gzip, &gzip.finish()?)?;
+                }
                 [_, _, path] => region.write_chunk(x, z, &fs::read(path)?)?,
                 _ => region.remove_chunk(x, z)?,
             }

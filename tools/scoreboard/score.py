@@ -1,0 +1,56 @@
+"""Runs one peer through the harness, and reproduces its failures against the library alone."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from peers import Peer
+
+Json = dict[str, Any]
+
+# A backtrace for each of a library's panics would take most of its run.
+ENVIRONMENT = {**os.environ, "RUST_BACKTRACE": "0", "GITHUB_ACTIONS": ""}
+
+
+@dataclass(frozen=True)
+class Result:
+    peer: Peer
+    folder: Path
+    report: Json
+    failures: list[Json]
+    """The files of `failures/`, in the report's order."""
+    unconfirmed: list[Json]
+    """Those that the library alone did not repeat."""
+
+
+def chunkproof(binary: str, peer: Peer, *arguments: str | Path) -> Json:
+    command = [binary, *arguments, "--timeout", str(peer.timeout), "--json"]
+    command += ["--data-version", str(peer.data_version)] if peer.data_version else []
+    ran = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT)
+    if ran.returncode not in (0, 1):
+        sys.exit(f"{shlex.join(map(str, command))}\n{ran.stderr}")
+    answer: Json = json.loads(ran.stdout)
+    return answer
+
+
+def repeats_alone(binary: str, peer: Peer, file: Path, failure: Json) -> bool:
+    alone = shlex.join([sys.executable, str(Path(__file__).with_name("alone.py")), peer.name])
+    again = chunkproof(binary, peer, "replay", file, "--candidate", alone)["failure"]
+    return again is not None and all(again[field] == failure[field] for field in ("outcome", "rule"))
+
+
+def score(binary: str, peer: Peer, folder: Path) -> Result:
+    report = chunkproof(binary, peer, "run", "--candidate", shlex.join(peer.adapter), "--out", folder)
+    failures, unconfirmed = [], []
+    for group in report["failures"]:
+        file = folder / "failures" / f"{group['id']}.json"
+        failure = json.loads(file.read_bytes())
+        failures.append(failure)
+        if failure["outcome"] != "unsupported" and not repeats_alone(binary, peer, file, failure):
+            unconfirmed.append(failure)
+    return Result(peer, folder, report, failures, unconfirmed)
