@@ -30,7 +30,7 @@ jobs:
           archive=chunkproof-$RUNNER_OS-$RUNNER_ARCH.tar.gz
           cp LICENSE-* package/bin
           tar -czf "$archive" -C package/bin .
-          if command -v sha256sum; then sha256sum "$archive"; else shasum -a 256 "$archive"; fi >"$archive.sha256"
+          openssl dgst -sha256 -r "$archive" >"$archive.sha256"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

@@ -23,7 +23,9 @@ class Fault:
     def is_shown_by(self, failure: Json) -> bool:
         is_small = self.op != NBT or self.sign == LONG or len(b64decode(failure["request"].get("bytes", ""))) <= SMALL
         text = f"{failure['cause']}\n{failure['input']}\n{failure['found']}"
-        return (failure["op"], failure["rule"]) == (self.op, self.rule) and is_small and bool(re.search(self.sign, text))
+        return (
+            (failure["op"], failure["rule"]) == (self.op, self.rule) and is_small and bool(re.search(self.sign, text))
+        )
 
 
 FAULTS = [

@@ -61,7 +61,11 @@ def section(result: Result) -> str:
     wrong = [failure for failure in result.failures if failure["outcome"] != "unsupported"]
     rows = [row(failure, failure not in result.unconfirmed) for failure in wrong]
     text += f"<details><summary>{len(rows)} kinds of difference</summary>\n\n"
-    return text + table(["Kind", "Rule and cause", "Cases", "Smallest input", "Found, for expected"], rows) + "\n</details>\n"
+    return (
+        text
+        + table(["Kind", "Rule and cause", "Cases", "Smallest input", "Found, for expected"], rows)
+        + "\n</details>\n"
+    )
 
 
 def with_results(page: str, results: list[Result]) -> str:

@@ -50,17 +50,28 @@ PEERS = {
         Peer(
             "fastanvil",
             "Rust",
-            "`Region`, `expand_blockstates` and `CurrentJavaChunk`. It is made for drawing maps, and keeps no timestamps.",
+            "`Region`, `expand_blockstates` and `CurrentJavaChunk`. It is made for maps, and keeps no timestamps.",
         ),
         Peer("fastnbt", "Rust", "`Value`, with `network_nbt` options for a nameless root."),
         Peer("fastsnbt", "Rust", "To and from fastnbt's `Value`, which also reads and writes the bytes."),
         Peer("mca", "Rust", "`RegionReader` and `RegionWriter`."),
         Peer("na_nbt", "Rust", "`read_owned`. It leaves strings undecoded until they are asked for."),
         Peer("NBT", "Python", "`NBTFile` and `RegionFile`. By design it salvages what it can of a damaged chunk."),
-        Peer("nbtify", "JavaScript", "`read` with Java's format given and `strict` off, `write`, `parse`, `stringify`."),
+        Peer(
+            "nbtify", "JavaScript", "`read` with Java's format given and `strict` off, `write`, `parse`, `stringify`."
+        ),
         Peer("nbtlib", "Python", "`File`, `parse_nbt` and `snbt`, under Python's default recursion limit.", timeout=1),
-        Peer("prismarine-chunk", "JavaScript", "A column made from NBT and turned back by prismarine-provider-anvil, at 1.21.1; that refuses 26.x as an unsupported version. A column holds blocks, biomes, light and block entities, and by design nothing else.", data_version=3955),
-        Peer("prismarine-nbt", "JavaScript", "`parseUncompressed`, and the type `anonOptionalNbt` for a nameless root."),
+        Peer(
+            "prismarine-chunk",
+            "JavaScript",
+            "A column made from NBT and turned back by prismarine-provider-anvil, at 1.21.1; that refuses "
+            "26.x as an unsupported version. A column holds blocks, biomes, light and block entities, and by "
+            "design nothing else.",
+            data_version=3955,
+        ),
+        Peer(
+            "prismarine-nbt", "JavaScript", "`parseUncompressed`, and the type `anonOptionalNbt` for a nameless root."
+        ),
         Peer("prismarine-provider-anvil", "JavaScript", "`loadRaw` and `saveRaw`."),
         Peer("quartz_nbt", "Rust", "`io::read_nbt`, `io::write_nbt`, `snbt::parse` and `to_snbt`."),
         Peer("simdnbt::borrow", "Rust", "`read` and `write`. By design it does not check strings while parsing."),
