@@ -63,7 +63,7 @@ final class Adapter {
     public static void main(String[] arguments) throws IOException {
         Path blocks = arguments.length == 2 && arguments[0].equals("--blocks") ? Path.of(arguments[1]) : null;
         if (blocks == null && arguments.length != 0) {
-            System.err.println("usage: run [--blocks blocks.json[.gz]]\n       run lock WORLD");
+            System.err.println("usage: run [--blocks blocks.json[.gz]]\n       run digest|samples|lock ...");
             System.exit(2);
         }
         if (blocks != null && !(Files.isRegularFile(blocks) && Files.isReadable(blocks))) {

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** A chunk's NBT, of any data version, and where its sections and biomes are found. */
 final class Chunk {
-    private static final int NO_LEVEL_COMPOUND = 2844;
+    static final int NO_LEVEL_COMPOUND = 2844;
 
     private final Tag root;
     private final int version;

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.zip.Checksum;
 import java.util.zip.DeflaterOutputStream;
@@ -49,6 +50,18 @@ enum Compression {
             throw new Rejected("unknown codec " + id);
         }
         return values()[id - 1];
+    }
+
+    /** A file's codec, by its first bytes. A zlib header names method 8 and is a multiple of 31. */
+    static Compression of(byte[] file) {
+        String start = new String(file, 0, Math.min(file.length, 8), StandardCharsets.ISO_8859_1);
+        if (start.startsWith("\u001f\u008b")) {
+            return GZIP;
+        } else if (start.equals("LZ4Block")) {
+            return LZ4;
+        }
+        boolean zlib = file.length > 1 && (file[0] & 15) == 8 && (start.charAt(0) << 8 | start.charAt(1)) % 31 == 0;
+        return zlib ? ZLIB : NONE;
     }
 
     int id() {

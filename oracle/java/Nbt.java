@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Binary NBT. Numbers and strings go through the JDK's data streams, as they do in the game. */
 final class Nbt {
@@ -26,7 +27,12 @@ final class Nbt {
     }
 
     static Tag load(byte[] bytes, boolean named) {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        return load(new ByteArrayInputStream(bytes), named);
+    }
+
+    /** Leaves whatever follows the root in the stream. */
+    static Tag load(ByteArrayInputStream bytes, boolean named) {
+        DataInputStream in = new DataInputStream(bytes);
         try {
             Tag.Type type = type(in.readUnsignedByte());
             if (named) {
@@ -42,6 +48,15 @@ final class Nbt {
     }
 
     static byte[] write(Tag root, boolean named) {
+        return write(root, named, false);
+    }
+
+    /** The form that a digest hashes: a nameless root, sorted keys, and U+0000 as one byte. */
+    static byte[] writeCanonical(Tag root) {
+        return write(root, false, true);
+    }
+
+    private static byte[] write(Tag root, boolean named, boolean canonical) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
         try {
@@ -50,7 +65,7 @@ final class Nbt {
                 checkNamedRoot(root.type());
                 out.writeUTF("");
             }
-            write(out, root, 1);
+            write(out, root, 1, canonical);
         } catch (IOException e) {
             throw new Rejected(e.getMessage());
         }
@@ -140,7 +155,7 @@ final class Nbt {
         return tag.entries().size() == 1 && tag.entries().containsKey("");
     }
 
-    private static void write(DataOutputStream out, Tag tag, int depth) throws IOException {
+    private static void write(DataOutputStream out, Tag tag, int depth, boolean canonical) throws IOException {
         switch (tag.type()) {
             case END -> { }
             case BYTE -> out.writeByte(tag.number().intValue());
@@ -149,17 +164,18 @@ final class Nbt {
             case LONG -> out.writeLong(tag.number().longValue());
             case FLOAT -> out.writeFloat(tag.number().floatValue());
             case DOUBLE -> out.writeDouble(tag.number().doubleValue());
-            case STRING -> out.writeUTF(tag.text());
+            case STRING -> writeText(out, tag.text(), canonical);
             case BYTE_ARRAY, INT_ARRAY, LONG_ARRAY -> {
                 out.writeInt(tag.bytes().length / tag.type().itemBytes);
                 out.write(tag.bytes());
             }
-            case LIST -> writeList(out, tag.elements(), depth);
-            case COMPOUND -> writeCompound(out, tag.entries(), depth);
+            case LIST -> writeList(out, tag.elements(), depth, canonical);
+            case COMPOUND -> writeCompound(out, tag.entries(), depth, canonical);
         }
     }
 
-    private static void writeList(DataOutputStream out, List<Tag> elements, int depth) throws IOException {
+    private static void writeList(DataOutputStream out, List<Tag> elements, int depth, boolean canonical)
+            throws IOException {
         checkDepth(depth);
         Tag.Type type = elements.isEmpty() ? Tag.Type.END : elements.get(0).type();
         for (Tag element : elements) {
@@ -171,17 +187,36 @@ final class Nbt {
         out.writeInt(elements.size());
         for (Tag element : elements) {
             boolean wrap = !element.is(type) || isWrapper(element);
-            write(out, wrap ? Tag.newCompound().put("", element) : element, depth + 1);
+            write(out, wrap ? Tag.newCompound().put("", element) : element, depth + 1, canonical);
         }
     }
 
-    private static void writeCompound(DataOutputStream out, Map<String, Tag> entries, int depth) throws IOException {
+    private static void writeCompound(DataOutputStream out, Map<String, Tag> entries, int depth, boolean canonical)
+            throws IOException {
         checkDepth(depth);
-        for (Map.Entry<String, Tag> entry : entries.entrySet()) {
+        for (Map.Entry<String, Tag> entry : (canonical ? new TreeMap<>(entries) : entries).entrySet()) {
             out.writeByte(entry.getValue().type().ordinal());
-            out.writeUTF(entry.getKey());
-            write(out, entry.getValue(), depth + 1);
+            writeText(out, entry.getKey(), canonical);
+            write(out, entry.getValue(), depth + 1, canonical);
         }
         out.writeByte(0);
+    }
+
+    private static void writeText(DataOutputStream out, String text, boolean canonical) throws IOException {
+        if (!canonical || text.indexOf(0) < 0) {
+            out.writeUTF(text);
+            return;
+        }
+        // U+0001 takes one byte, so it holds the place of each U+0000 while the JDK encodes the rest.
+        ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+        new DataOutputStream(encoded).writeUTF(text.replace('\0', '\1'));
+        byte[] bytes = encoded.toByteArray();
+        for (int at = 2, unit = 0; at < bytes.length; at++) {
+            boolean startsUnit = (bytes[at] & 0xC0) != 0x80;
+            if (startsUnit && text.charAt(unit++) == 0) {
+                bytes[at] = 0;
+            }
+        }
+        out.write(bytes);
     }
 }

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /** A region file and its external chunks, held in memory and changed in the game's order. */
 final class Region {
     private static final int SECTOR = 4096;
-    private static final int SLOTS = 1024;
+    static final int SLOTS = 1024;
     private static final int HEADER_SECTORS = 2;
     private static final int RECORD_HEADER = 5;
     private static final int EXTERNAL = 128;
@@ -22,14 +22,25 @@ final class Region {
 
     private record Stored(Compression codec, byte[] data) {}
 
-    private Region(JsonObject request, boolean withFiles) {
-        regionX = Json.integer(request, "x");
-        regionZ = Json.integer(request, "z");
-        if (withFiles && Json.has(request, "files")) {
-            request.getAsJsonObject("files").asMap().forEach((name, bytes) -> files.put(name, Json.bytes(bytes)));
-        }
+    /** Takes the region's own file and any external chunks, by name. */
+    Region(int x, int z, Map<String, byte[]> given) {
+        regionX = x;
+        regionZ = z;
+        files.putAll(given);
         file = ByteBuffer.wrap(files.getOrDefault(name(), new byte[0]));
         growTo(HEADER_SECTORS);
+    }
+
+    private Region(JsonObject request, boolean withFiles) {
+        this(Json.integer(request, "x"), Json.integer(request, "z"), withFiles ? files(request) : Map.of());
+    }
+
+    private static Map<String, byte[]> files(JsonObject request) {
+        Map<String, byte[]> files = new TreeMap<>();
+        if (Json.has(request, "files")) {
+            request.getAsJsonObject("files").asMap().forEach((name, bytes) -> files.put(name, Json.bytes(bytes)));
+        }
+        return files;
     }
 
     static JsonObject read(JsonObject request) {
@@ -55,9 +66,7 @@ final class Region {
         for (JsonObject step : Json.objects(request, "steps")) {
             int slot = region.slot(Json.integer(step, "x"), Json.integer(step, "z"));
             if (Json.either(step, "do", "put", "remove")) {
-                Compression codec = Compression.named(step);
-                Stored stored = new Stored(codec, codec.deflate(Json.bytes(step, "bytes")));
-                region.put(slot, stored, Json.integer(step, "timestamp"));
+                region.put(slot, Compression.named(step), Json.bytes(step, "bytes"), Json.integer(step, "timestamp"));
             } else {
                 region.setHeader(slot, 0, 0);
                 region.files.remove(region.externalName(slot));
@@ -83,19 +92,37 @@ final class Region {
         return copy.close();
     }
 
+    /** A slot's inflated payload; null if the slot is empty. */
+    byte[] chunk(int slot) {
+        if (location(slot) == 0) {
+            return null;
+        }
+        Stored stored = stored(slot);
+        return stored.codec.inflate(stored.data);
+    }
+
+    /** Asked only of a slot that could be read. */
+    boolean isExternal(int slot) {
+        return (file.get(firstSector(slot) * SECTOR + 4) & EXTERNAL) != 0;
+    }
+
+    void put(int slot, Compression codec, byte[] bytes, int timestamp) {
+        put(slot, new Stored(codec, codec.deflate(bytes)), timestamp);
+    }
+
     private String name() {
         return "r." + regionX + "." + regionZ + ".mca";
     }
 
-    private String externalName(int slot) {
+    String externalName(int slot) {
         return "c." + chunkX(slot) + "." + chunkZ(slot) + ".mcc";
     }
 
-    private int chunkX(int slot) {
+    int chunkX(int slot) {
         return regionX * 32 + slot % 32;
     }
 
-    private int chunkZ(int slot) {
+    int chunkZ(int slot) {
         return regionZ * 32 + slot / 32;
     }
 
@@ -150,8 +177,7 @@ final class Region {
     private JsonObject describe(int slot, BitSet shared) {
         JsonObject chunk = Json.object("x", chunkX(slot), "z", chunkZ(slot));
         try {
-            Stored stored = stored(slot);
-            chunk.add("bytes", Json.of(stored.codec.inflate(stored.data)));
+            chunk.add("bytes", Json.of(chunk(slot)));
             chunk.addProperty("timestamp", timestamp(slot));
         } catch (Rejected damage) {
             chunk.addProperty("damaged", damage.getMessage());
@@ -221,11 +247,15 @@ final class Region {
         }
     }
 
-    private JsonObject close() {
+    Map<String, byte[]> saved() {
         growTo(sectorsFor(file.capacity()));
         files.put(name(), file.array());
+        return files;
+    }
+
+    private JsonObject close() {
         JsonObject byName = new JsonObject();
-        files.forEach((name, bytes) -> byName.add(name, Json.of(bytes)));
+        saved().forEach((name, bytes) -> byName.add(name, Json.of(bytes)));
         return Json.object("files", byName);
     }
 }

@@ -12,22 +12,18 @@ record Section(Tag tag, int version) {
     static final int ID_AND_PROPERTIES = 5006;
     static final int STRING_ENTRIES = 5009;
 
-    private static final int NIBBLE_BYTES = Palettes.BLOCKS / 2;
+    static final int NIBBLE_BYTES = Palettes.BLOCKS / 2;
     private static final Pattern NUMERIC_BLOCK = Pattern.compile("([0-9]{1,4}):([0-9]{1,2})");
 
     boolean hasBlocks() {
         if (version < PALETTES) {
-            return has("Blocks");
+            return tag.has("Blocks");
         }
-        return version < CONTAINERS ? has("Palette") || has("BlockStates") : has("block_states");
+        return version < CONTAINERS ? tag.has("Palette") || tag.has("BlockStates") : tag.has("block_states");
     }
 
     boolean hasBiomes() {
-        return version >= CONTAINERS && has("biomes");
-    }
-
-    private boolean has(String key) {
-        return tag.entries().containsKey(key);
+        return version >= CONTAINERS && tag.has("biomes");
     }
 
     List<String> blocks() {
@@ -97,8 +93,12 @@ record Section(Tag tag, int version) {
         return version < CONTAINERS ? "BlockStates" : "data";
     }
 
-    /** Before containers there was no zero-bit form: one entry took four bits, as two do. */
     private Palettes blockLayout(int size) {
+        return blockLayout(size, version);
+    }
+
+    /** Before containers there was no zero-bit form: one entry took four bits, as two do. */
+    static Palettes blockLayout(int size, int version) {
         return Palettes.forSize(Palettes.BLOCKS, version < CONTAINERS && size == 1 ? 2 : size, version < PADDED);
     }
 
@@ -151,7 +151,7 @@ record Section(Tag tag, int version) {
     }
 
     private byte[] highNibbles() {
-        return has("Add") ? array("Add", NIBBLE_BYTES) : new byte[NIBBLE_BYTES];
+        return tag.has("Add") ? array("Add", NIBBLE_BYTES) : new byte[NIBBLE_BYTES];
     }
 
     private byte[] array(String key, int length) {

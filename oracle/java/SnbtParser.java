@@ -18,12 +18,16 @@ final class SnbtParser {
     }
 
     static JsonObject parse(JsonObject request) {
-        SnbtParser parser = new SnbtParser(Json.text(request.get("text")));
+        return Json.object("bytes", Nbt.write(parse(Json.text(request.get("text"))), false));
+    }
+
+    static Tag parse(String text) {
+        SnbtParser parser = new SnbtParser(text);
         Tag root = parser.value(1);
         if (parser.in.peek() != SnbtCursor.END) {
             throw parser.in.error("text after the value");
         }
-        return Json.object("bytes", Nbt.write(root, false));
+        return root;
     }
 
     private Tag value(int depth) {

@@ -106,6 +106,10 @@ record Tag(Type type, Object value) {
         return is(Type.COMPOUND) ? (Map<String, Tag>) value : Map.of();
     }
 
+    boolean has(String key) {
+        return entries().containsKey(key);
+    }
+
     Tag get(String key) {
         return entries().getOrDefault(key, NONE);
     }
