@@ -97,7 +97,7 @@ fn folder(path: &Path, limits: &Limits) -> Result<(PathBuf, Layout)> {
     }
     let worlds: Vec<_> =
         entries.iter().filter(|entry| !name(entry).starts_with('.') && is_world(entry)).map(name).collect();
-    if worlds.is_empty() {
+    if !worlds.iter().any(|world| has_dimensions(&path.join(world))) {
         return loose_files(path).map(|kind| (path.to_owned(), Layout::Folder(kind)));
     }
     let parts = |main: &str| BUKKIT_PARTS.map(|(suffix, _)| format!("{main}{suffix}"));
@@ -109,7 +109,11 @@ fn folder(path: &Path, limits: &Limits) -> Result<(PathBuf, Layout)> {
             Error::invalid(format!("holds several worlds; name one of them: {}", worlds.join(", "))).at(path.display())
         );
     };
-    let left_out = others(&main).into_iter().map(|world| path.join(world)).collect();
+    // A server's own files are expected. In any other folder, all that lies beside the world is worth a word.
+    let beside =
+        if path.join("server.properties").exists() { worlds.clone() } else { entries.iter().map(name).collect() };
+    let apart = |name: &String| *name != main && !parts(&main).contains(name) && !name.starts_with('.');
+    let left_out = beside.into_iter().filter(apart).collect();
     if parts(&main).iter().any(|part| worlds.contains(part)) {
         world(path.to_owned(), Some(main), left_out)
     } else {

@@ -13,8 +13,8 @@ pub(super) enum Layout {
         modern: bool,
         /// The main world's name, if the root is a server's folder with the nether and the end beside it.
         bukkit: Option<String>,
-        /// Other worlds in the server's folder.
-        left_out: Vec<PathBuf>,
+        /// What else was in the folder that was opened, such as a server's other worlds.
+        left_out: Vec<String>,
     },
     /// Regions of this kind lie in the root itself, and the other kinds may have folders there.
     Folder(ChunkKind),

@@ -177,9 +177,14 @@ impl Storage for Anvil {
 
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        if let Layout::World { left_out, .. } = &self.layout {
-            warnings
-                .extend(left_out.iter().map(|world| format!("{} is another world, and is left out", world.display())));
+        if let Layout::World { left_out, .. } = &self.layout
+            && !left_out.is_empty()
+        {
+            warnings.push(format!(
+                "the world in {} is used, and these are left out: {}",
+                self.path.display(),
+                left_out.join(", ")
+            ));
         }
         warnings.extend(self.unfinished_save().map(|journal| {
             format!("{}: a save was cut short, so some files may be old and some new", journal.display())

@@ -10,6 +10,7 @@ use crate::nbt::{CompoundRef, Document};
 use crate::pos::ChunkPos;
 use crate::region::{Payload, Region, SLOTS, stated_position};
 use crate::storage::{ChunkKind, RegionEntry, Stop, StoredRegion};
+use crate::text::counted;
 use crate::version::DataVersion;
 
 /// From here on, the game takes a chunk with no `Status` to be absent.
@@ -98,7 +99,10 @@ fn check_empty(file: &Region, kind: ChunkKind) -> Result<()> {
     match file.search()?.len() {
         0 if !slots.any(external) => Ok(()),
         0 => Err(Error::malformed("the header lists no chunks, but the region has .mcc files")),
-        records => Err(Error::malformed(format!("the header lists no chunks, but the sectors hold {records}"))),
+        records => Err(Error::malformed(format!(
+            "the header lists no chunks, but the sectors hold {}",
+            counted(records as u64, "record")
+        ))),
     }
 }
 

@@ -61,7 +61,7 @@ fn a_world_is_found_by_any_path_that_users_give() {
         let block = folder.open(&format!("{world}{end}")).block(OVERWORLD, (0, 0, 0));
         assert_eq!(block.unwrap().name(), "minecraft:stone", "{end}");
     }
-    assert!(folder.open("server").storage().warnings()[0].ends_with("lobby is another world, and is left out"));
+    assert!(folder.open("server").storage().warnings()[0].ends_with("left out: lobby"));
 }
 
 #[test]
@@ -130,9 +130,21 @@ fn a_single_file_is_told_by_its_contents() {
 }
 
 #[test]
+fn what_lies_beside_a_world_is_never_left_out_in_silence() {
+    let folder = Folder::with_world();
+    assert!(folder.file("notes.txt", "").open(".").storage().warnings()[0].ends_with("left out: notes.txt"));
+    folder.level("files/sample", 1).file("files/a.nbt", "");
+    assert_eq!(file_names(&folder.open("files")), ["a.nbt", "sample/level.dat"]);
+}
+
+#[test]
 fn what_is_not_a_world_is_refused_with_the_cause() {
     let folder = Folder::new();
-    folder.file("notes/a.txt", "").level("saves/a", 1).level("saves/b", 1).region("deep/er/still/r.0.0.mca", &[]);
+    folder
+        .file("notes/a.txt", "")
+        .level("saves/a", 1)
+        .region("saves/b/region/r.0.0.mca", &[])
+        .region("deep/er/still/r.0.0.mca", &[]);
     folder.file("bedrock/level.dat", "").file("bedrock/db/CURRENT", "");
     folder
         .level("linear", 1)
