@@ -63,7 +63,7 @@ impl<'a> Numeric<'a> {
     }
 
     /// The code of a state named `id:data`, or just `id`, which parsing turns into `minecraft:id`.
-    pub(super) fn code_of(state: &BlockState) -> Result<u16> {
+    pub(crate) fn code_of(state: &BlockState) -> Result<u16> {
         let parts = match state.name().split_once(':') {
             Some(("minecraft", id)) => Some((id, "0")),
             parts => parts,
@@ -77,7 +77,7 @@ impl<'a> Numeric<'a> {
     }
 
     /// The section's fields for these codes. `Add` is `None` if no id needs it.
-    pub(super) fn fields(codes: &[u16]) -> [(&'static str, Option<Value>); 3] {
+    pub(crate) fn fields(codes: &[u16]) -> [(&'static str, Option<Value>); 3] {
         let nibbles = |shift: u32| {
             let pair = |pair: usize| (codes[2 * pair] >> shift & 15 | (codes[2 * pair + 1] >> shift) << 4) as u8;
             Value::ByteArray(array::from_fn::<u8, { BLOCK_CELLS / 2 }, _>(pair).into())

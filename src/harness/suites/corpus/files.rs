@@ -12,7 +12,7 @@ use crate::{Codec, Context, Error, Result};
 
 /// What a file is taken for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Region,
     /// NBT by its name, so it is damaged if it does not load.
     Nbt,
@@ -20,7 +20,7 @@ pub(super) enum Content {
     PerhapsNbt,
 }
 
-pub(super) struct Found {
+pub(crate) struct Found {
     /// Its path within its world, with `/` between the parts: the same on every machine.
     pub name: String,
     pub path: PathBuf,
@@ -28,7 +28,7 @@ pub(super) struct Found {
 }
 
 /// The files of each world, in order. A world with none is an error, since checking it would pass on nothing.
-pub(super) fn find(worlds: &[PathBuf]) -> Result<Vec<Found>> {
+pub(crate) fn find(worlds: &[PathBuf]) -> Result<Vec<Found>> {
     let mut found = Vec::new();
     for (world, number) in worlds.iter().zip(1..) {
         let (world, before) = (Anvil::world_of(world), found.len());

@@ -1,7 +1,7 @@
 //! The `corpus` suite: every chunk and every binary NBT file under the folders given with `--world`.
 
 mod cases;
-mod files;
+pub(super) mod files;
 
 use std::iter;
 

@@ -12,7 +12,8 @@ use crate::harness::ops::nbt::Root;
 use crate::harness::{Difference, Rule};
 use crate::nbt::{NbtStr, Path, Step, Tag, Value, ValueRef};
 
-const READABLE: Rule = Rule::required("readable-output", "What is written must be NBT that the game can load.");
+pub(crate) const READABLE: Rule =
+    Rule::required("readable-output", "What is written must be NBT that the game can load.");
 const ROOT_NAME: Rule = Rule::required("root-name", "The root's name must be kept, or written empty.");
 const KEYS: Rule = Rule::required("keys-kept", "Every key must be kept, and none added.");
 const TYPES: Rule = Rule::required("type-kept", "Every tag must keep its type.");
@@ -25,21 +26,23 @@ const OVERRUN: Rule = Rule::required(
     "network-overrun",
     "Nothing may follow a nameless root: it would be read as the next field of a packet.",
 );
-const SPELLING: Rule =
+pub(crate) const SPELLING: Rule =
     Rule::required("modified-utf8", "Strings are written in the shortest modified UTF-8, with U+0000 as C0 80.");
 
 const OVERLONG: Rule =
     Rule::quirk("overlong-read", "The game reads an overlong form or a raw 00 byte as the unit that it spells.");
-const ZERO: Rule =
+pub(crate) const ZERO: Rule =
     Rule::quirk("negative-zero", "The game loads -0.0 as 0.0, and otherwise writes the zero that it holds.");
-const NAN: Rule = Rule::quirk("nan-payload", "The game writes every NaN as 7fc00000 or 7ff8000000000000.");
-const RESPELLING: Rule =
+pub(crate) const NAN: Rule = Rule::quirk("nan-payload", "The game writes every NaN as 7fc00000 or 7ff8000000000000.");
+pub(crate) const RESPELLING: Rule =
     Rule::quirk("overlong-kept", "The game rewrites an overlong form or a raw 00 byte in its shortest spelling.");
-const EMPTY_LIST: Rule = Rule::quirk("empty-list-type", "The game writes an empty list with element type 0.");
-const WRAPPERS: Rule =
+pub(crate) const EMPTY_LIST: Rule =
+    Rule::quirk("empty-list-type", "The game writes an empty list with element type 0.");
+pub(crate) const WRAPPERS: Rule =
     Rule::quirk("list-wrapper", "The game unwraps each {\"\":x} in a list, and wraps again only where it must.");
-const DUPLICATES: Rule = Rule::quirk("duplicate-key", "The game keeps only the last of two equal keys.");
-const TRAILING: Rule = Rule::quirk("trailing-bytes", "The game ignores bytes after the root, and writes none.");
+pub(crate) const DUPLICATES: Rule = Rule::quirk("duplicate-key", "The game keeps only the last of two equal keys.");
+pub(crate) const TRAILING: Rule =
+    Rule::quirk("trailing-bytes", "The game ignores bytes after the root, and writes none.");
 
 /// How the NBT that a candidate wrote differs from the reference's, on the literal view. Key order is free.
 ///

@@ -3,7 +3,7 @@
 mod cases;
 mod codecs;
 mod input;
-mod judge;
+pub(super) mod judge;
 mod literal;
 mod seeded;
 mod shrink;
