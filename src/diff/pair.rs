@@ -1,6 +1,6 @@
 //! Comparing one record of two worlds, with no more decoding than it takes.
 
-use std::fs::File;
+use std::{fs::File, path::Path};
 
 use super::explain::{self, explain};
 use super::findings::{ByKind, Findings};
@@ -43,10 +43,13 @@ impl Pair<'_> {
     pub fn chunk(&mut self, regions: &Regions<'_, 2>, pos: ChunkPos) -> Result<Compared> {
         self.hashes = [None; 2];
         let stored = regions.sides.each_ref().map(|region| region.as_ref()?.as_ref().ok()?.read(pos).transpose());
+        let around = [0, 1].map(|side| match stored[side] {
+            Some(Err(_)) => self.files_around(regions, side, Some(pos)),
+            _ => None,
+        });
         let identical = match &stored {
             [Some(Ok(a)), Some(Ok(b))] => a.same_bytes(b),
-            [Some(Err(_)), Some(Err(_))] => self.same_files(regions, Some(pos)),
-            _ => false,
+            _ => around[0].is_some() && around[0] == around[1],
         };
         if identical && !self.reads_all() {
             return Ok(Compared::Same);
@@ -58,29 +61,31 @@ impl Pair<'_> {
         let contents =
             inflated.each_ref().map(|nbt| Some(nbt.as_ref()?.as_deref().map(Content::Chunk).map_err(Error::clone)));
         let compared = self.contents(contents, identical, Some(pos))?;
-        Ok(marked(compared, stored.iter().flatten().flatten().map(|payload| &payload.data[..])))
+        let payloads = stored.iter().flatten().flatten().map(|payload| &payload.data[..]);
+        Ok(marked(compared, payloads.chain(around.iter().flatten().map(Vec::as_slice))))
     }
 
     /// For a region that does not open on one side or both.
     pub fn region(&mut self, regions: &Regions<'_, 2>) -> Result<Compared> {
         let faults = regions.sides.each_ref().map(|region| region.as_ref()?.as_ref().err());
-        if self.same_files(regions, None) { Ok(Compared::Same) } else { self.unreadable(faults).map(Compared::Differs) }
+        let files = [0, 1].map(|side| self.files_around(regions, side, None));
+        if files[0].is_some() && files[0] == files[1] {
+            return Ok(Compared::Same);
+        }
+        Ok(marked(Compared::Differs(self.unreadable(faults)?), files.iter().flatten().map(Vec::as_slice)))
     }
 
-    /// A chunk whose header is damaged has no bytes of its own, but is the same if everything around it is.
-    fn same_files(&self, regions: &Regions<'_, 2>, chunk: Option<ChunkPos>) -> bool {
-        let [a, b] = [0, 1].map(|side| {
-            let (world, entry) = (self.worlds[side], regions.entries[side].as_ref()?);
-            let region =
-                if world.form() == Form::Region { world.path().into() } else { world.path().join(&entry.path) };
-            let external = chunk.map(|pos| region.with_file_name(external_name(pos))).filter(|file| file.exists());
-            [region]
-                .into_iter()
-                .chain(external)
-                .map(|file| File::open(file).and_then(hash_stream).ok())
-                .collect::<Option<Vec<_>>>()
-        });
-        a.is_some() && a == b
+    /// The hashes of a region's file, and of a chunk's external one. They stand for a chunk whose header is
+    /// damaged, which has no bytes of its own.
+    fn files_around(&self, regions: &Regions<'_, 2>, side: usize, chunk: Option<ChunkPos>) -> Option<Vec<u8>> {
+        let hash = |file: &Path| Some(File::open(file).and_then(hash_stream).ok()?.1);
+        let (world, entry) = (self.worlds[side], regions.entries[side].as_ref()?);
+        let file = if world.form() == Form::Region { world.path().into() } else { world.path().join(&entry.path) };
+        let mut hashes = (*regions.file_hashes[side].get_or_init(|| hash(&file)))?.as_bytes().to_vec();
+        if let Some(external) = chunk.map(|pos| file.with_file_name(external_name(pos))).filter(|file| file.exists()) {
+            hashes.extend(hash(&external)?.as_bytes());
+        }
+        Some(hashes)
     }
 
     pub fn file(&mut self, files: &[Option<FileEntry>; 2]) -> Result<Compared> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -27,6 +27,8 @@ pub(super) struct Regions<'a, const N: usize> {
     pub key: RegionKey,
     pub entries: [Option<RegionEntry>; N],
     pub sides: [Option<Result<Box<dyn StoredRegion + 'a>>>; N],
+    /// Of the whole files. They are only needed where a header is damaged, and then once for all of its chunks.
+    pub file_hashes: [OnceLock<Option<blake3::Hash>>; N],
 }
 
 /// A piece of work for one thread.
@@ -113,7 +115,7 @@ fn jobs<'a, const N: usize>(
     let total = (regions.len() + files.len()) as u64;
     let regions = regions.into_iter().flat_map(move |(key, entries)| {
         let sides = std::array::from_fn(|side| Some(open_listed(sides[side], entries[side].as_ref()?)));
-        let regions = Arc::new(Regions { key, entries, sides });
+        let regions = Arc::new(Regions { key, entries, sides, file_hashes: [const { OnceLock::new() }; N] });
         let mut chunks: Vec<_> = regions.sides.iter().flatten().flatten().flat_map(|region| region.chunks()).collect();
         chunks.sort_by_key(|pos| pos.slot());
         chunks.dedup();

@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::nbt::{CompoundRef, NbtStr, ValueRef};
 use crate::palette::BLOCK_CELLS;
 use crate::pos::{BlockPos, ChunkPos};
+use crate::version::DataVersion;
 
-const BLOCK_KEYS: [&str; 6] = ["block_states", "Palette", "BlockStates", "Blocks", "Data", "Add"];
 /// Keys that 1.18 renamed, and that are matched across it.
 const RENAMED: [Both<&str>; 5] = [
     ["Sections", "sections"],
@@ -147,8 +147,9 @@ impl<'a> Explainer<'a, '_> {
 
     fn section(&mut self, pos: ChunkPos, y: i32, sections: Both<Option<&SectionRef<'a>>>) {
         let fields = differing(sections.map(|section| section.map(SectionRef::compound)));
+        let names = self.versions.map(block_keys);
         let (blocks, others): (Vec<_>, Vec<_>) =
-            fields.into_iter().partition(|&(key, _)| BLOCK_KEYS.iter().any(|&name| key == name));
+            fields.into_iter().partition(|&(key, _)| names.into_iter().flatten().any(|&name| key == name));
         if let Some(&(key, values)) = blocks.first() {
             let cells = [0, 1].map(|side| Cells::blocks(sections[side], self.versions[side]).map(Some));
             self.or_in_one_version(
@@ -207,6 +208,17 @@ impl<'a> Explainer<'a, '_> {
                 this.report(Some(format!("{} that the game would not read", kind.plural())), values, || faults);
             }),
         }
+    }
+}
+
+/// The keys of a section that hold its blocks.
+fn block_keys(version: DataVersion) -> &'static [&'static str] {
+    if version >= DataVersion::SECTION_CONTAINERS {
+        &["block_states"]
+    } else if version >= DataVersion::FLATTENING {
+        &["Palette", "BlockStates"]
+    } else {
+        &["Blocks", "Data", "Add"]
     }
 }
 

@@ -60,12 +60,17 @@ impl<'a> Explainer<'a, '_> {
             [Some(a), Some(b)] => this.reordered([a, b]),
             _ => this.leaves(lists),
         };
-        self.as_kind(kind, |this| this.or_else(|this| this.matched(kind, [a, b]), fallback));
+        let ([twins_a, twins_b], rest) = split_twins([a, b]);
+        let walk = |this: &mut Self| {
+            this.matched(kind, rest);
+            this.order([twins_a, twins_b].map(|twins| twins.into_iter().map(CompoundRef::bytes).collect()));
+        };
+        self.as_kind(kind, |this| this.or_else(walk, fallback));
     }
 
-    fn matched(&mut self, kind: Kind, members: Both<Vec<CompoundRef<'a>>>) {
+    fn matched(&mut self, kind: Kind, members: Members<'a>) {
         let mut groups = BTreeMap::<_, Both<Vec<_>>>::new();
-        for (side, members) in without_twins(members).into_iter().enumerate() {
+        for (side, members) in members.into_iter().enumerate() {
             for member in members {
                 let identity = Identity::of(kind, member);
                 groups.entry(identity.key(kind)).or_default()[side].push((identity, member));
@@ -91,18 +96,21 @@ impl<'a> Explainer<'a, '_> {
     }
 }
 
-/// Removes the elements that have an identical one on the other side, one for one.
-fn without_twins(mut members: Both<Vec<CompoundRef<'_>>>) -> Both<Vec<CompoundRef<'_>>> {
+type Members<'a> = Both<Vec<CompoundRef<'a>>>;
+
+/// The elements that have an identical one on the other side, one for one, and the rest.
+fn split_twins(mut members: Members<'_>) -> (Members<'_>, Members<'_>) {
     let mut counts = HashMap::<&[u8], Both<usize>>::default();
     for (side, members) in members.iter().enumerate() {
         members.iter().for_each(|member| counts.entry(member.bytes()).or_default()[side] += 1);
     }
-    // Each side drops as many as the other has.
-    for (side, members) in members.iter_mut().enumerate() {
-        members.retain(|member| {
-            let others = &mut counts.entry(member.bytes()).or_default()[1 - side];
-            others.checked_sub(1).map(|left| *others = left).is_none()
-        });
-    }
-    members
+    // Each side gives up as many as the other has.
+    let twins = [0, 1].map(|side| {
+        let has_twin = |member: &mut CompoundRef<'_>| {
+            let others = &mut counts.get_mut(member.bytes()).expect("every element was counted")[1 - side];
+            others.checked_sub(1).map(|left| *others = left).is_some()
+        };
+        members[side].extract_if(.., has_twin).collect()
+    });
+    (twins, members)
 }

@@ -38,7 +38,9 @@ pub(super) fn explain(a: &Form, b: &Form, slot: Option<ChunkPos>, findings: &mut
             (Shape::Template, Shape::Template) => explainer.template(roots),
             _ => {}
         },
-        |explainer| explainer.compounds(roots),
+        |explainer| {
+            explainer.or_else(|this| this.compounds(roots), |this| this.reordered(roots.map(ValueRef::Compound)));
+        },
     );
     Ok(())
 }

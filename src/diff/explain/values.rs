@@ -130,6 +130,7 @@ impl<'a> Explainer<'a, '_> {
     #[inline(never)]
     fn slots(&mut self, lists: Both<ListRef<'a>>) -> bool {
         let mut slots = BTreeMap::<i32, Both<Option<CompoundRef<'a>>>>::new();
+        let mut stored = [Vec::new(), Vec::new()];
         for (side, list) in lists.into_iter().enumerate() {
             for element in list.loaded() {
                 let Some(item) = element.as_compound() else { return false };
@@ -137,12 +138,18 @@ impl<'a> Explainer<'a, '_> {
                 if slots.entry(slot).or_default()[side].replace(item).is_some() {
                     return false;
                 }
+                stored[side].push(slot);
             }
         }
         let each_slot = |this: &mut Self| {
-            for (slot, items) in slots {
+            for (&slot, &items) in &slots {
                 this.under(Step::Slot(slot), |this| this.items(items));
             }
+            let shared = stored.map(|order| {
+                let on_both_sides = order.into_iter().filter(|slot| slots[slot].iter().all(Option::is_some));
+                on_both_sides.map(i32::to_be_bytes).collect::<Vec<_>>()
+            });
+            this.order(shared.each_ref().map(|slots| vec![slots.as_flattened()]));
         };
         self.as_kind(Kind::Item, |this| this.or_else(each_slot, |this| this.reordered(lists.map(ValueRef::List))));
         true
@@ -164,8 +171,16 @@ impl<'a> Explainer<'a, '_> {
         }
     }
 
+    /// Reports it if what two lists share is in another order, so that no other difference in them hides that.
+    pub(super) fn order(&mut self, shared: Both<Vec<&[u8]>>) {
+        if shared[0] != shared[1] {
+            let [a, b] = shared.map(|parts| parts.concat());
+            self.reordered([ValueRef::ByteArray(&a), ValueRef::ByteArray(&b)]);
+        }
+    }
+
     /// Reports two values that differ although everything in one has its match in the other.
-    pub(super) fn reordered(&mut self, values: Both<ValueRef<'a>>) {
+    pub(super) fn reordered(&mut self, values: Both<ValueRef<'_>>) {
         self.report(Some(format!("the order of {}", self.pattern())), values.map(Some), || [None, None]);
     }
 }

@@ -4,11 +4,11 @@ use serde_json::Value as Json;
 
 use crate::limits::Limits;
 use crate::nbt::{Value, Writer};
-use crate::text;
 
 /// The NBT of a JSON object. There is none if a value would be lost: a null, or a number that is not a Long.
 pub(super) fn to_nbt(bytes: &[u8], limits: &Limits) -> Option<Vec<u8>> {
-    let json = serde_json::from_str(&text::decode(bytes)?).ok()?;
+    // The game skips a byte order mark, but reads nothing but UTF-8.
+    let json = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).ok()?;
     let mut nbt = Vec::with_capacity(bytes.len());
     Writer::new(&mut nbt, limits).named(b"", value(json)?.as_compound()?).ok()?;
     Some(nbt)
