@@ -67,11 +67,11 @@ pub fn digest(storage: &dyn Storage, options: &Options) -> Result<Digest> {
 fn node<N: AsRef<str>, H: AsRef<str>>(children: impl IntoIterator<Item = (N, H)>) -> String {
     let mut children: Vec<_> = children.into_iter().collect();
     children.sort_by(|a, b| a.0.as_ref().cmp(b.0.as_ref()));
-    let mut lines = Vec::new();
+    let mut lines = String::new();
     for (name, hash) in &children {
-        lines.extend([hash.as_ref().as_bytes(), name.as_ref().as_bytes(), b"\0"].into_iter().flatten());
+        lines.extend([hash.as_ref(), name.as_ref(), "\0"]);
     }
-    blake3::hash(&lines).to_string()
+    blake3::hash(lines.as_bytes()).to_string()
 }
 
 /// The hash of each record of a job; `None` for a chunk that is left out.

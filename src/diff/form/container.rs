@@ -6,11 +6,13 @@ use super::entries::{Entries, Holding};
 use super::tree::Tree;
 use crate::chunk::Paletted;
 use crate::nbt::{NbtStr, Tag};
-use crate::palette::{BLOCK_CELLS, Format};
+use crate::palette::{BLOCK_CELLS, Format, Packed};
 
 const UNSEEN: u16 = u16::MAX;
 /// Cells are skipped this many at a time while they hold nothing new.
 const RUN: usize = 32;
+/// With no more entries than this left to meet, searching a run for each beats looking up each cell.
+const FEW: usize = 12;
 
 /// The tables and buffers behind every container of one thread.
 #[derive(Default)]
@@ -22,6 +24,8 @@ pub(super) struct Containers {
     renumbered: Vec<u16>,
     /// The canonical index of each number. Between containers, all are `UNSEEN`.
     index_of: Vec<u16>,
+    /// The stored indexes that no cell has had so far, once they are few.
+    unmet: Vec<u16>,
     cells: Vec<u16>,
 }
 
@@ -65,8 +69,7 @@ impl Containers {
         packed.unpack(&mut self.cells[..format.cells()]).ok()?;
         let in_order = self.renumber(format.cells(), &mut container.palette);
         let bits = format.bits(container.palette.len());
-        // At these widths words have no spare bits, and no value crosses a byte.
-        if bits == packed.bits() && matches!(bits, 1 | 2 | 4 | 8) && in_order {
+        if bits == packed.bits() && in_order && spare_bits_are_clear(packed) {
             container.as_stored = true;
         } else if bits == 4 && packed.bits() == 4 && format != Format::Biomes {
             let nibble = |index: usize| self.renumbered.get(index).map_or(0, |&index| index as u8 & 15);
@@ -90,10 +93,15 @@ impl Containers {
         self.renumbered.clear();
         self.renumbered.resize(self.stored.len(), UNSEEN);
         self.index_of.resize(self.entries.numbered.len(), UNSEEN);
+        self.unmet.clear();
         let (mut seen, mut in_order) = (0, true);
         for run in self.cells[..cells].as_chunks::<RUN>().0 {
             // What the game saved is in order, and then the indexes seen are just those below `seen`.
             if in_order && run.iter().fold(true, |known, &cell| known & (cell < seen as u16)) {
+                continue;
+            }
+            let lacks = |&index: &u16| run.iter().fold(0u16, |hits, &cell| hits | u16::from(cell == index)) == 0;
+            if !self.unmet.is_empty() && self.unmet.iter().all(lacks) {
                 continue;
             }
             for &cell in run {
@@ -112,6 +120,10 @@ impl Containers {
             }
             if seen == self.stored.len() {
                 break;
+            } else if !in_order && self.stored.len() - seen <= FEW {
+                self.unmet.clear();
+                let indexes = self.renumbered.iter().enumerate();
+                self.unmet.extend(indexes.filter(|&(_, &new)| new == UNSEEN).map(|(index, _)| index as u16));
             }
         }
         palette.iter().for_each(|&number| self.index_of[number as usize] = UNSEEN);
@@ -131,6 +143,19 @@ impl Containers {
             tree.put(&self.entries.numbered[number as usize].payload);
         }
     }
+}
+
+/// Whether every bit that belongs to no cell is 0.
+fn spare_bits_are_clear(packed: Packed<'_>) -> bool {
+    let (bits, cells) = (packed.bits(), packed.format().cells());
+    let words = packed.bytes().as_chunks::<8>().0;
+    if words.len() * 64 == cells * bits {
+        return true;
+    }
+    let (each, word) = (64 / bits, |word: &[u8; 8]| u64::from_be_bytes(*word));
+    let in_last = cells - (words.len() - 1) * each;
+    let any = words.iter().fold(0u64, |any, next| any | word(next));
+    any.unbounded_shr((each * bits) as u32) | word(&words[words.len() - 1]).unbounded_shr((in_last * bits) as u32) == 0
 }
 
 impl Container {

@@ -9,8 +9,8 @@ use crate::chunk::{StateRef, state_keys};
 use crate::nbt::{Compound, Document, NbtStr, Value, ValueRef, Writer};
 use crate::version::DataVersion;
 
-/// The tables are emptied once they hold this many bytes.
-const MOST_BYTES: usize = 4 << 20;
+/// The tables are emptied once they hold this many bytes, which is room for about every state of the game.
+const MOST_BYTES: usize = 24 << 20;
 /// About what a table spends on an entry, beyond its bytes.
 const ENTRY_BYTES: usize = 64;
 

@@ -2,7 +2,10 @@
 
 use std::{cmp::Ordering, ops::Range};
 
-use crate::nbt::{CompoundRef, Document, ListRef, NbtStr, Tag, ValueRef};
+use crate::nbt::{CompoundRef, Document, Entries, ListRef, NbtStr, Tag, ValueRef};
+
+/// The bytes of an entry before its key: a type and a length.
+const ENTRY_HEAD: usize = 3;
 
 /// The order of keys: by UTF-16 unit.
 pub(in crate::diff) fn key_order(a: NbtStr<'_>, b: NbtStr<'_>) -> Ordering {
@@ -19,18 +22,49 @@ pub(in crate::diff) fn compounds(value: ValueRef<'_>) -> Option<Vec<CompoundRef<
     Some(compounds)
 }
 
+/// One entry of a compound that is being written.
+struct Open<'a> {
+    /// The first eight bytes of its key, which nearly always settle its place.
+    prefix: u64,
+    /// Gives it next.
+    from: Entries<'a>,
+    /// Its size, if its stored bytes are canonical. Otherwise 0.
+    as_stored: u32,
+}
+
+impl<'a> Open<'a> {
+    #[inline]
+    fn read(&self) -> (NbtStr<'a>, ValueRef<'a>) {
+        self.from.clone().next().expect("it was read before")
+    }
+}
+
 /// Appends the canonical bytes of values from one document.
 pub(super) struct Tree<'a, 'o> {
     pub out: &'o mut Vec<u8>,
+    source: &'a [u8],
     /// The entries of the compounds now open.
-    open: Vec<(NbtStr<'a>, ValueRef<'a>)>,
+    open: Vec<Open<'a>>,
     /// Whether every string can be copied as it is.
     ascii: bool,
 }
 
 impl<'a, 'o> Tree<'a, 'o> {
-    pub fn new(document: &Document<'_>, out: &'o mut Vec<u8>) -> Self {
-        Self { out, open: Vec::with_capacity(64), ascii: document.is_ascii() }
+    pub fn new(document: &'a Document<'_>, out: &'o mut Vec<u8>) -> Self {
+        Self { out, source: document.bytes(), open: Vec::with_capacity(64), ascii: document.is_ascii() }
+    }
+
+    /// Appends bytes of the document. For a few, copying a fixed number and taking some back beats a call.
+    #[inline(always)]
+    fn copy(&mut self, at: usize, size: usize) {
+        match self.source[at..].first_chunk::<48>() {
+            Some(window) if size <= window.len() => {
+                let end = self.out.len() + size;
+                self.out.extend_from_slice(window);
+                self.out.truncate(end);
+            }
+            _ => self.out.extend_from_slice(&self.source[at..at + size]),
+        }
     }
 
     #[inline(always)]
@@ -106,7 +140,26 @@ impl<'a, 'o> Tree<'a, 'o> {
     }
 
     pub fn compound(&mut self, compound: CompoundRef<'a>) {
-        self.compound_with(compound, |tree, key, value| tree.entry(key, value));
+        let entries = self.open(compound);
+        for index in entries.clone() {
+            let open = &self.open[index];
+            let (at, size) = (open.from.offset(), open.as_stored as usize);
+            if size > 0 {
+                self.copy(at, size);
+                continue;
+            }
+            let (key, value) = open.read();
+            if self.ascii || key.bytes().is_ascii() {
+                self.copy(at, ENTRY_HEAD + key.bytes().len());
+            } else {
+                self.header(value.tag(), key);
+            }
+            match value {
+                ValueRef::Compound(compound) => self.compound(compound),
+                _ => self.value(value),
+            }
+        }
+        self.close(entries);
     }
 
     /// Writes a compound, leaving each of its entries, in order, to `entry`.
@@ -118,43 +171,66 @@ impl<'a, 'o> Tree<'a, 'o> {
     ) {
         let entries = self.open(compound);
         for index in entries.clone() {
-            let (key, value) = self.open[index];
+            let (key, value) = self.open[index].read();
             entry(self, key, value);
         }
+        self.close(entries);
+    }
+
+    #[inline(always)]
+    fn close(&mut self, entries: Range<usize>) {
         self.open.truncate(entries.start);
         self.out.push(Tag::End as u8);
     }
 
-    /// Pushes a compound's entries in key order. Of two with one key the last stays, as in the game.
+    /// Pushes a compound's entries in key order.
     fn open(&mut self, compound: CompoundRef<'a>) -> Range<usize> {
-        let start = self.open.len();
-        for entry in compound {
-            self.open.push(entry);
+        let (start, mut entries, mut ascii_keys) = (self.open.len(), compound.iter(), true);
+        loop {
+            let from = entries.clone();
+            let Some((key, value)) = entries.next() else { break };
+            let ascii_key = self.ascii || key.bytes().is_ascii();
+            let canonical = match value {
+                ValueRef::Float(x) => x.is_normal() || x.to_bits() == 0,
+                ValueRef::Double(x) => x.is_normal() || x.to_bits() == 0,
+                ValueRef::String(text) => self.ascii || text.bytes().is_ascii(),
+                ValueRef::List(_) | ValueRef::Compound(_) => false,
+                _ => true,
+            };
+            let as_stored = if ascii_key && canonical { entries.offset() - from.offset() } else { 0 } as u32;
+            let prefix = prefix(&self.source[from.offset() + ENTRY_HEAD..], key.bytes().len());
+            ascii_keys &= ascii_key;
+            self.open.push(Open { prefix, from, as_stored });
         }
         let entries = &mut self.open[start..];
-        if entries.len() > 1 {
-            // Most keys differ in their first byte.
-            let ascii_order = |a: &[u8], b: &[u8]| a.first().cmp(&b.first()).then_with(|| a.cmp(b));
-            if self.ascii {
-                entries.sort_by(|a, b| ascii_order(a.0.bytes(), b.0.bytes()));
-            } else {
-                entries.sort_by(|a, b| key_order(a.0, b.0));
-            }
-            let ascii = self.ascii;
-            if entries
-                .windows(2)
-                .any(|pair| if ascii { pair[0].0.bytes() == pair[1].0.bytes() } else { pair[0].0 == pair[1].0 })
-            {
-                self.drop_repeats(start);
-            }
+        if !ascii_keys {
+            // Only in ASCII is the order of bytes that of units, whatever the spelling.
+            entries.iter_mut().for_each(|entry| entry.prefix = 0);
+        }
+        entries.sort_unstable_by_key(|entry| entry.prefix);
+        if entries.windows(2).any(|pair| pair[0].prefix == pair[1].prefix) {
+            self.settle_ties(start);
         }
         start..self.open.len()
     }
 
-    #[cold]
-    fn drop_repeats(&mut self, start: usize) {
-        let entries = self.open.split_off(start);
-        self.open.extend(entries.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last));
+    /// Orders the entries that share a prefix. Of two with one key the last stays, as in the game.
+    #[inline(never)]
+    fn settle_ties(&mut self, start: usize) {
+        let mut repeats = false;
+        for tied in self.open[start..].chunk_by_mut(|a, b| a.prefix == b.prefix).filter(|tied| tied.len() > 1) {
+            tied.sort_unstable_by(|a, b| {
+                key_order(a.read().0, b.read().0).then_with(|| {
+                    repeats = true;
+                    b.from.offset().cmp(&a.from.offset())
+                })
+            });
+        }
+        if repeats {
+            let mut entries = self.open.split_off(start);
+            entries.dedup_by(|a, b| a.read().0 == b.read().0);
+            self.open.append(&mut entries);
+        }
     }
 
     fn list(&mut self, list: ListRef<'a>) {
@@ -214,6 +290,16 @@ impl<'a, 'o> Tree<'a, 'o> {
         ranges.sort_unstable_by_key(|range| &written[range.clone()]);
         ranges.into_iter().for_each(|range| self.put(&written[range]));
     }
+}
+
+/// The first eight of the `len` bytes that start `bytes`, padded with zeros, as a number that sorts as they do.
+#[inline(always)]
+fn prefix(bytes: &[u8], len: usize) -> u64 {
+    let word = match bytes.first_chunk() {
+        Some(&word) => word,
+        None => std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)),
+    };
+    u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(8 * len as u32)
 }
 
 /// The element type and count that start a list. An empty list has no type.
