@@ -1,6 +1,8 @@
 //! What the test binaries share. Each uses only a part of it.
 #![allow(dead_code)]
 
+pub mod browser;
+
 use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
