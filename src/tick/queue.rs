@@ -1,7 +1,7 @@
 //! The pending ticks of one chunk.
 
 use std::cmp::Ordering;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 use std::{hash::Hash, mem};
 
 use foldhash::HashSet;
@@ -43,34 +43,55 @@ impl<T> PartialEq for Queued<T> {
 
 impl<T> Eq for Queued<T> {}
 
-/// Ticks wait in a heap, and move to a sorted run once they are due. Draining hops between chunks, and
-/// reading a run costs it one cache line a tick where a heap would cost several.
+/// A position within the chunk, as its height and column, and a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Key<T>(i32, u8, T);
+
+impl<T> From<(BlockPos, T)> for Key<T> {
+    fn from((pos, kind): (BlockPos, T)) -> Self {
+        Self(pos.y, pos.cell() as u8, kind)
+    }
+}
+
+/// A chunk's sorted ticks, in the order that they run.
+pub(super) struct Run<'a, T>(&'a [Queued<T>]);
+
+impl<T> Run<'_, T> {
+    #[inline]
+    pub(super) fn at(&self, place: usize) -> Option<&Tick<T>> {
+        self.0.iter().nth_back(place).map(|queued| &queued.tick)
+    }
+}
+
+/// New ticks wait in a heap, and join the sorted ones no later than they are due. Reading those costs
+/// one cache line a tick, where a heap costs several.
 #[derive(Clone, Debug)]
 pub(super) struct Queue<T> {
-    ready: VecDeque<Queued<T>>,
+    /// The next to run is last.
+    sorted: Vec<Queued<T>>,
     waiting: BinaryHeap<Queued<T>>,
     packed: Vec<SavedTick<T>>,
-    keys: HashSet<(BlockPos, T)>,
+    keys: HashSet<Key<T>>,
     arrivals: u64,
 }
 
 impl<T: Copy + Eq + Hash> Queue<T> {
     pub(super) fn new(packed: Vec<SavedTick<T>>) -> Self {
-        let keys = packed.iter().map(|tick| (tick.pos, tick.kind)).collect();
-        Self { ready: VecDeque::new(), waiting: BinaryHeap::new(), packed, keys, arrivals: 0 }
+        let keys = packed.iter().map(|tick| Key::from((tick.pos, tick.kind))).collect();
+        Self { sorted: Vec::new(), waiting: BinaryHeap::new(), packed, keys, arrivals: 0 }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.ready.len() + self.waiting.len() + self.packed.len()
+        self.sorted.len() + self.waiting.len() + self.packed.len()
     }
 
     pub(super) fn has(&self, key: (BlockPos, T)) -> bool {
-        self.keys.contains(&key)
+        self.keys.contains(&key.into())
     }
 
     /// Queues a tick unless its key is taken.
     pub(super) fn offer(&mut self, tick: Tick<T>) -> bool {
-        let free = self.keys.insert(tick.key());
+        let free = self.keys.insert(tick.key().into());
         if free {
             self.push(tick);
         }
@@ -97,7 +118,7 @@ impl<T: Copy + Eq + Hash> Queue<T> {
     }
 
     fn live(&self) -> impl Iterator<Item = &Queued<T>> {
-        self.ready.iter().chain(&self.waiting)
+        self.sorted.iter().chain(&self.waiting)
     }
 
     /// The unpacked ticks at these positions, in the order that they would run.
@@ -112,42 +133,48 @@ impl<T: Copy + Eq + Hash> Queue<T> {
         let mut keep = |queued: &Queued<T>| {
             let goes = unwanted(queued.tick.pos);
             if goes {
-                self.keys.remove(&queued.tick.key());
+                self.keys.remove(&queued.tick.key().into());
             }
             !goes
         };
-        self.ready.retain(&mut keep);
+        self.sorted.retain(&mut keep);
         self.waiting.retain(keep);
     }
 
     pub(super) fn is_due(&self, now: i64) -> bool {
-        self.ready.front().into_iter().chain(self.waiting.peek()).any(|head| head.tick.trigger <= now)
+        self.sorted.last().into_iter().chain(self.waiting.peek()).any(|head| head.tick.trigger <= now)
     }
 
-    /// Moves every tick that is due to the sorted run.
+    /// Puts every tick that is due among the sorted ones.
     pub(super) fn gather(&mut self, now: i64) {
-        let mut sorted = true;
-        while let Some(&next) = self.waiting.peek().filter(|next| next.tick.trigger <= now) {
-            sorted &= self.ready.back().is_none_or(|last| last.rank() < next.rank());
-            self.ready.push_back(next);
-            self.waiting.pop();
+        let is_due = |queued: &Queued<T>| queued.tick.trigger <= now;
+        if !self.waiting.peek().is_some_and(is_due) {
+            return;
         }
-        if !sorted {
-            // The stable sort merges two sorted runs in linear time.
-            self.ready.make_contiguous().sort_by_key(Queued::rank);
+        if self.waiting.len() >= self.sorted.len() {
+            // Sorting them all costs less than taking them from the heap one by one.
+            let mut all = mem::take(&mut self.waiting).into_vec();
+            all.append(&mut self.sorted);
+            all.sort_unstable();
+            self.waiting = mem::replace(&mut self.sorted, all).into();
+        } else {
+            let first_due = self.sorted.partition_point(|queued| !is_due(queued));
+            while self.waiting.peek().is_some_and(is_due) {
+                self.sorted.extend(self.waiting.pop());
+            }
+            // The stable sort merges two runs in linear time.
+            self.sorted[first_due..].sort();
         }
     }
 
-    /// The tick at this place in the sorted run, if it is due.
-    #[inline]
-    pub(super) fn due(&self, place: usize, now: i64) -> Option<&Tick<T>> {
-        self.ready.get(place).map(|queued| &queued.tick).filter(|tick| tick.trigger <= now)
+    pub(super) fn run(&self) -> Run<'_, T> {
+        Run(&self.sorted)
     }
 
-    /// Drops the first ticks of the sorted run, and frees their keys.
+    /// Drops the first ticks of the run, and frees their keys.
     pub(super) fn release(&mut self, count: usize) {
-        for queued in self.ready.drain(..count) {
-            self.keys.remove(&queued.tick.key());
+        for queued in self.sorted.drain(self.sorted.len() - count..) {
+            self.keys.remove(&queued.tick.key().into());
         }
     }
 }
