@@ -5,7 +5,7 @@ use crate::check::two;
 use crate::plain;
 use crate::support::{Ran, chunkproof};
 
-fn run(folder: &Folder, line: &str) -> Ran {
+pub fn run(folder: &Folder, line: &str) -> Ran {
     chunkproof(folder.path(), line.split(' '))
 }
 

@@ -1,5 +1,7 @@
 //! Whole worlds: layouts, editing, saving, copying, checking and repairing.
 
+#[cfg(feature = "cli")]
+mod block_commands;
 mod build;
 mod check;
 #[cfg(feature = "cli")]
