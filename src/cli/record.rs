@@ -10,6 +10,8 @@ use super::{Global, Status, output};
 
 /// Record the answers of references, so that a run needs none installed
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  chunkproof record --reference oracle/java/run --suite nbt --out recordings")]
 #[command(mut_arg("reference", |arg| arg.required(true)))]
 pub struct Args {
     #[command(flatten)]

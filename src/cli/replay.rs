@@ -11,6 +11,8 @@ use super::{Global, Status, output};
 
 /// Run one failure's smallest case again, against the answer stored with it
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  chunkproof replay reports/latest/failures/CASE.json --candidate \"node adapter.js\"")]
 pub struct Args {
     /// A file from a report's failures/ folder
     case: PathBuf,

@@ -12,6 +12,10 @@ use super::{Global, Status, output};
 
 /// Verify, merge or compare the reports of `run` and `diff`
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chunkproof report verify reports/latest
+  chunkproof report merge shard-1 shard-2 --out merged
+  chunkproof report compare old/ new/")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,

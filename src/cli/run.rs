@@ -17,6 +17,10 @@ const MANY_FAULTS: &str = "an adapter keeps crashing or hanging, and each restar
 
 /// Compare an implementation with references, and write a hashed report
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chunkproof run
+  chunkproof run --candidate \"node adapter.js\" --known known.json
+  chunkproof run --suite corpus --world world --reference oracle/java/run")]
 pub struct Args {
     /// The adapter under test [default: our own library]
     #[arg(long, value_name = "CMD")]
