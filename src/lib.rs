@@ -1,5 +1,25 @@
 //! Storage for Minecraft Java Edition worlds, and a harness that tells whether other code reads and
 //! writes them as the game does.
+//!
+//! ```no_run
+//! use chunkproof::{Dimension, World};
+//!
+//! let world = World::open("saves/New World")?;
+//! println!("{}", world.block(&Dimension::OVERWORLD, (12, 64, -3))?);
+//! # Ok::<(), chunkproof::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | read, edit and save a world | [`World`] |
+//! | work with one layer of it | [`nbt`], [`region`], [`chunk`], [`palette`], [`block`], [`fluid`], [`tick`] |
+//! | compare or hash worlds | [`diff`] |
+//! | find and mend damage | [`check`], [`repair`] |
+//! | upgrade a world, or one record | [`migrate`], [`upgrade`] |
+//! | keep a world in an engine's own form | `store` and `patch`, with the feature `store` |
+//! | put your own library under test | `harness`, with the feature `harness` |
+//!
+//! The default feature, `cli`, builds the command and turns both on. A library wants `default-features = false`.
 
 // Modules are listed by layer: each imports only from those above it.
 
@@ -50,3 +70,23 @@ pub use pos::{BlockPos, ChunkPos, RegionPos};
 pub use storage::Dimension;
 pub use version::DataVersion;
 pub use world::World;
+
+/// The manual's Rust examples are tests too.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        blocks: "docs/blocks.md",
+        chunks: "docs/chunks.md",
+        nbt: "docs/nbt.md",
+        snbt: "docs/snbt.md",
+        ticks: "docs/ticks.md",
+        worlds: "docs/worlds.md",
+    }
+}
