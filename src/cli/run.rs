@@ -8,7 +8,7 @@ use std::{env, fs::File};
 
 use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
 use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
-use chunkproof::{Context, DataVersion, Error, Result, text};
+use chunkproof::{Context, DataVersion, Error, ErrorKind, Result, text};
 
 use super::{Global, Status, output};
 
@@ -110,7 +110,11 @@ impl Sides {
 
     /// Opens the candidate, which is our own library unless one is named.
     pub fn candidate(&self, name: Option<&str>) -> Result<Box<dyn Implementation>> {
-        name.map_or_else(|| Ok(Box::new(Own) as _), |name| self.open(name))
+        let candidate = name.map_or_else(|| Ok(Box::new(Own) as _), |name| self.open(name))?;
+        for op in candidate.hello().ops.difference(&Own.hello().ops) {
+            output::warn(format_args!("the candidate declares {op:?}, which is no operation of the protocol"));
+        }
+        Ok(candidate)
     }
 
     pub fn references(&self) -> Result<Vec<Box<dyn Implementation>>> {
@@ -133,7 +137,11 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
     let out = OutDir::clear(&args.out)?;
     args.world.iter().try_for_each(|world| world.metadata().map(drop).in_file(world))?;
     let read = if args.update_known { Known::read_or_empty } else { Known::read };
-    let known = args.known.as_ref().map(|file| read(file, Kind::Run)).transpose()?;
+    let known = args.known.as_ref().map(|file| read(file, Kind::Run)).transpose().inspect_err(|error| {
+        if error.kind() == ErrorKind::NotFound {
+            output::note("--update-known makes the file of known differences");
+        }
+    })?;
     let candidate = args.sides.candidate(args.candidate.as_deref())?;
     let references = args.sides.references()?;
 

@@ -245,7 +245,7 @@ fn misshapen(expected: &Value, found: &Value, why: &dyn fmt::Display) -> Finding
 
 fn describe(answer: &Answer) -> String {
     match answer {
-        Answer::Ok(result) => format!("accepted: {result}"),
+        Answer::Ok(_) => "accepted".into(),
         Answer::Rejected(why) => format!("rejected: {why}"),
         Answer::Unsupported(why) => format!("unsupported: {why}"),
         Answer::Crashed(_) => "crashed".into(),

@@ -1,13 +1,14 @@
 //! Finding the smallest request that fails in the same way.
 
 use std::collections::HashMap;
+use std::iter;
 use std::sync::{Arc, Mutex};
 
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::comparison::{Compared, Comparison, Finding, spelling};
 use super::references::References;
-use super::{Answer, Case, Implementation, Outcome, Own, Request, Side};
+use super::{Answer, Case, Difference, Implementation, Outcome, Own, Request, Side};
 
 /// Trials of requests up to this size are remembered, since failures with one cause shrink through the same ones.
 const REMEMBERED_SIZE: usize = 512;
@@ -51,7 +52,8 @@ impl<'a> Shrinker<'a> {
         }
         let references = References(vec![oracle]);
         let comparison = Comparison { references: &references, ..self.comparison };
-        while let Some((request, trial)) = self.next_smaller(comparison, &mut best) {
+        let mut guess = is_fault(&best.finding).then(|| self.guess(&best.request, &best.finding.difference)).flatten();
+        while let Some((request, trial)) = self.next_smaller(comparison, guess.take(), &mut best) {
             let finding = trial.finding.clone().expect("it failed in the same way");
             best = Shrunk { request, expected: trial.expected.clone(), finding, stood_in: live.is_none(), ..best };
         }
@@ -64,8 +66,29 @@ impl<'a> Shrinker<'a> {
         oracle.hello().has(case.request.op()) && comparison.one(case).finding.is_none()
     }
 
-    fn next_smaller(&self, comparison: Comparison<'_>, best: &mut Shrunk) -> Option<(Request, Arc<Compared>)> {
-        for request in comparison.suite.shrink(&best.request, &best.finding.difference) {
+    /// The smallest request with the same cause, found without asking anyone.
+    ///
+    /// Each step down from a crash takes a restart. Many cases have the same guess, so if it crashes too, they share one.
+    fn guess(&self, request: &Request, difference: &Difference) -> Option<Request> {
+        let suite = self.comparison.suite;
+        let (cause, mut steps) = (suite.cause(request), 0);
+        let smaller = |request: &Request| {
+            let mut affordable = suite.shrink(request, difference).take_while(|smaller| {
+                steps = size_cost(smaller).saturating_add(steps);
+                steps < self.budget
+            });
+            affordable.find(|smaller| suite.cause(smaller) == cause)
+        };
+        iter::successors(Some(request.clone()), smaller).skip(1).last()
+    }
+
+    fn next_smaller(
+        &self,
+        comparison: Comparison<'_>,
+        guess: Option<Request>,
+        best: &mut Shrunk,
+    ) -> Option<(Request, Arc<Compared>)> {
+        for request in guess.into_iter().chain(comparison.suite.shrink(&best.request, &best.finding.difference)) {
             let is_worth_a_wait = best.finding.outcome != Outcome::TimedOut || best.request.size() > SMALL_ENOUGH;
             if best.steps >= self.budget || !is_worth_a_wait {
                 break;
@@ -92,7 +115,11 @@ impl<'a> Shrinker<'a> {
         let trial = Arc::new(comparison.one(case));
         let mut trials = trials();
         if trials.len() >= REMEMBERED_TRIALS {
-            trials.clear();
+            // Those that took a restart are the dearest to repeat, so they stay while there is room.
+            trials.retain(|_, trial| trial.finding.as_ref().is_some_and(is_fault));
+            if trials.len() >= REMEMBERED_TRIALS / 2 {
+                trials.clear();
+            }
         }
         trials.insert(key, trial.clone());
         trial
@@ -104,6 +131,14 @@ fn cost(request: &Request, trial: &Compared) -> u32 {
     match trial.finding.as_ref().map(|finding| finding.outcome) {
         Some(Outcome::TimedOut) => 250,
         Some(Outcome::Crashed) => 25,
-        _ => (1 + request.size() / 4096).min(8) as u32,
+        _ => size_cost(request),
     }
+}
+
+fn size_cost(request: &Request) -> u32 {
+    (1 + request.size() / 4096).min(8) as u32
+}
+
+fn is_fault(finding: &Finding) -> bool {
+    matches!(finding.outcome, Outcome::Crashed | Outcome::TimedOut)
 }

@@ -107,6 +107,12 @@ fn an_adapter_that_cannot_start_ends_the_run_with_the_reason() {
     }
 }
 
+#[test]
+fn the_stack_trace_of_an_adapter_that_cannot_start_keeps_its_lines() {
+    let ran = chunkproof(tempdir().unwrap().path(), ["run", "--candidate", &fake(&["no-start"])]).exits(2);
+    assert!(ran.stderr.contains("| cannot find my library\n") && !ran.stderr.contains(r"\n"), "{}", ran.stderr);
+}
+
 #[cfg(target_os = "linux")]
 mod children {
     use std::path::Path;

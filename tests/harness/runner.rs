@@ -1,10 +1,13 @@
 //! What passes and what fails, and replaying what failed.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use chunkproof::harness::ops::compression::{Compress, Decompress};
+use chunkproof::harness::ops::snbt::Parse;
 use chunkproof::harness::ops::{Operation, Written};
-use chunkproof::harness::{Answer, Hello, Implementation, Options, Outcome, Own, Plan, Request, Side, run};
+use chunkproof::harness::{Answer, Hello, Implementation, Options, Outcome, Own, Plan, Request, SUITES, Side, run};
 use chunkproof::verdict::Verdict;
-use chunkproof::{Codec, Error};
+use chunkproof::{Codec, DataVersion, Error};
 use tempfile::tempdir;
 
 use crate::fakes::{EMOJI, fake, read_json, small_run};
@@ -26,6 +29,12 @@ fn a_run_that_compares_nothing_fails() {
     let folder = tempdir().unwrap();
     let ran = chunkproof(folder.path(), ["run", "--candidate", &fake(&["no-ops"])]).exits(1);
     assert!(ran.stdout.contains("Nothing was compared"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_mistyped_operation_is_named() {
+    let ran = small_run(tempdir().unwrap().path(), &["typo"], &[]).exits(0);
+    assert!(ran.stderr.contains(r#"declares "nbt.decod", which is no operation"#), "{}", ran.stderr);
 }
 
 #[test]
@@ -61,6 +70,30 @@ fn two_crashes_never_agree_and_a_reference_is_blamed_for_its_own() {
         assert_eq!(report.verdict(), Verdict::Fail);
         assert!(report.failures.iter().all(|group| (group.outcome, group.side) == (Outcome::Crashed, side)));
     }
+}
+
+/// Counts the crashes of what it wraps. In a child process, each would take a restart.
+struct Counting(Fault, AtomicU64);
+
+impl Implementation for Counting {
+    fn hello(&self) -> &Hello {
+        self.0.hello()
+    }
+
+    fn answer(&self, request: &Request) -> Answer {
+        let answer = self.0.answer_all(&[request]).remove(0);
+        self.1.fetch_add(answer.is_fault().into(), Relaxed);
+        answer
+    }
+}
+
+#[test]
+fn shrinking_many_crashes_adds_few_more() {
+    let candidate = Counting(stranger(Bug::PanicsOutsideAscii), AtomicU64::new(0));
+    let options = Options { plan: Plan { cases: Some(1500), ..Plan::default() }, ..fixed_nbt(vec![]) };
+    let cases = run(&candidate, &options).unwrap().report.suites[0].crashed;
+    let crashes = candidate.1.into_inner();
+    assert!(cases > 200 && crashes < 3 * cases, "{crashes} crashes for {cases} cases");
 }
 
 /// Our library, without nameless roots.
@@ -165,4 +198,13 @@ fn a_failure_of_format_1_still_replays() {
     let file = files(&repo("tests/harness/stored/1/report/failures")).remove(0);
     let replayed = chunkproof(&repo(""), ["replay", "--json", file.to_str().unwrap()]).exits(0);
     assert_eq!(replayed.json()["agreed"], true);
+}
+
+#[test]
+fn an_older_library_is_not_held_to_new_numbers_in_an_array() {
+    let suite = SUITES.iter().find(|suite| suite.name() == "snbt").unwrap();
+    let plan = Plan { data_version: Some(DataVersion(3955)), ..Plan::default() };
+    let texts = ["[B;6b]", "[L;-1L]", "[I;16]", "[B;6sB]", "[L;1ul]", "[I;0x10]", "[I;1_0]"];
+    let held = texts.map(|text| suite.applies(&Request::new(&Parse::of(text)), &plan));
+    assert_eq!(held, [true, true, true, false, false, false, false]);
 }

@@ -27,6 +27,7 @@ pub enum Bug {
     PadsTruncatedInput,
     NegativeLengthIsEmpty,
     PanicsOnNegativeLength,
+    PanicsOutsideAscii,
     UnknownTagEndsCompound,
     DepthLimit(usize),
     NamesNamelessRoots,
@@ -103,6 +104,7 @@ impl Copier<'_> {
         let bytes = match (self.bug, String::from_utf16(&units)) {
             (Bug::SignedStringLength, _) if length > 32_767 => return refuse(),
             (Bug::RefusesLoneSurrogates, Err(_)) => return refuse(),
+            (Bug::PanicsOutsideAscii, _) if !bytes.is_ascii() => std::panic::resume_unwind(Box::new("not ASCII")),
             (Bug::ReplacesLoneSurrogates, Err(_)) => "\u{fffd}".into(),
             (Bug::WritesPlainUtf8, Ok(text)) if !text.contains('\0') => text.into(),
             (Bug::WritesRawNul, Ok(text)) if text.is_ascii() => text.into(),

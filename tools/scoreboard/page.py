@@ -42,10 +42,9 @@ def row(failure: Json, is_confirmed: bool) -> list[str]:
     kind = failure["tier"] if failure["outcome"] == "differed" else failure["outcome"].replace("_", " ")
     kind += "" if is_confirmed else " (not repeated alone: perhaps our adapter's)"
     what = f"`{failure['op']}` {failure['rule']}" + (f": {failure['cause']}" if failure["cause"] else "")
-    # The reference's reasons, and the bytes that go with an acceptance, add nothing here.
-    expected = re.sub(r"^(accepted|rejected): .*", r"\1", failure["expected"], flags=re.DOTALL)
-    found = re.sub(r"^accepted: .*", "accepted", failure["found"], flags=re.DOTALL)
-    outcome = f"{code(found)} for {code(expected)}" if failure["outcome"] == "differed" else ""
+    # The reference's reasons add nothing here.
+    expected = re.sub(r"^(rejected|damaged): .*", r"\1", failure["expected"], flags=re.DOTALL)
+    outcome = f"{code(failure['found'])} for {code(expected)}" if failure["outcome"] == "differed" else ""
     return [kind, what, f"{failure['count']:,}", code(failure["input"], 150), outcome]
 
 

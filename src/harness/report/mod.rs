@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Failures;
-use super::{Evidence, Failure, Group, Hello, SUITES};
+use super::{Evidence, Failure, Group, Hello, Outcome, SUITES};
 use crate::Result;
 use crate::text::counted;
 use crate::verdict::{Kind, Known, OutDir, Sealed, SetHash, Shard, Verdict, pretty_json};
@@ -244,7 +244,8 @@ impl Run {
         let place = |name: &str| SUITES.iter().position(|suite| suite.name() == name);
         let mut failures: Vec<_> = failures.0.into_values().collect();
         failures.sort_by_key(|Failure { group, .. }| {
-            (!group.fails, group.standing, group.tier, place(&group.suite), std::cmp::Reverse(group.count))
+            let is_lack = group.outcome == Outcome::Unsupported;
+            (!group.fails, group.standing, group.tier, is_lack, place(&group.suite), std::cmp::Reverse(group.count))
         });
         report.suites.sort_by_key(|suite| place(&suite.name));
         report.failures = failures.iter().map(|failure| failure.group.clone()).collect();

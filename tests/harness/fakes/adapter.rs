@@ -48,7 +48,11 @@ pub fn main() {
         let answer = |id| format!("{{\"id\":{id},\"ok\":{{\"bytes\":{}}}}}\r\n", field("\"bytes\":"));
         if line.contains("\"hello\"") {
             let name = if mode == "hostile" { HOSTILE } else { "fake" };
-            let ops = if mode == "no-ops" { "" } else { "\"nbt.roundtrip\"" };
+            let ops = match mode {
+                "no-ops" => "",
+                "typo" => r#""nbt.roundtrip","nbt.decod""#,
+                _ => r#""nbt.roundtrip""#,
+            };
             writeln!(output, r#"{{"id":{id},"ok":{{"name":"{name}","version":"1","ops":[{ops}]}}}}"#).unwrap();
             if mode == "deaf" {
                 output.flush().unwrap();

@@ -79,6 +79,8 @@ pub(super) fn is_cut_short(text: &str) -> bool {
 
 type Feature = (Grammar, &'static str);
 
+const NEW_NUMBER: Feature = (Grammar::Typed, "a number, or a word like one, that 1.21.5 reads differently");
+
 /// The rarest thing in a text, and the grammar that it needs.
 pub(super) fn classify(text: &str) -> Feature {
     let words: Vec<_> = tokens(text).filter(|token| !token.trim_ascii().is_empty()).collect();
@@ -98,6 +100,8 @@ pub(super) fn classify(text: &str) -> Feature {
             _ if array.is_some_and(|array| !has_suffix_of(array, word)) => {
                 features.push((Grammar::Typed, "an array item without the array's suffix"));
             }
+            // Our parser for older text reads the items of an array by the new rules, so each is tried by itself.
+            _ if array.is_some() && !reads_as_before(word, word.parse().ok().as_ref()) => features.push(NEW_NUMBER),
             _ => {}
         }
         // The older parser allowed no space within `[B;`.
@@ -106,14 +110,19 @@ pub(super) fn classify(text: &str) -> Feature {
         }
     }
     let value = text.parse::<Value>().ok();
-    if value != snbt::parse_older(text, &Limits::DEFAULT).ok() {
-        features.push((Grammar::Typed, "a number, or a word like one, that 1.21.5 reads differently"));
+    if !reads_as_before(text, value.as_ref()) {
+        features.push(NEW_NUMBER);
     }
     if let Some(value) = &value {
         visit(value, &mut features);
     }
     let rarest = features.into_iter().rev().max_by_key(|feature| feature.0);
     rarest.unwrap_or_else(|| (Grammar::Shared, value.as_ref().map_or("invalid text", subject)))
+}
+
+/// Whether `text`, which has `value` now, had it before 1.21.5.
+fn reads_as_before(text: &str, value: Option<&Value>) -> bool {
+    value == snbt::parse_older(text, &Limits::DEFAULT).ok().as_ref()
 }
 
 fn has_suffix_of(array: &str, item: &str) -> bool {
