@@ -123,7 +123,7 @@ fn folder(path: &Path, limits: &Limits) -> Result<(PathBuf, Layout)> {
 
 /// The world that a server is set to run.
 fn level_name(server: &Path) -> Option<String> {
-    let bytes = fs::read(server.join("server.properties")).ok()?;
+    let bytes = compression::read_plain(&server.join("server.properties")).ok()?;
     let value =
         |line: &str| Some(line.trim().strip_prefix("level-name")?.trim_start().strip_prefix('=')?.trim().to_owned());
     let escaped = text::decode(&bytes)?.lines().find_map(value)?;

@@ -156,6 +156,9 @@ pub(crate) fn refuse_inside(source: &Path, destination: &Path) -> Result<()> {
     Staged::refuse_existing(destination)?;
     let absolute = std::path::absolute(destination).in_file(destination)?;
     let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
+    if absolute.ancestors().any(|folder| folder.ends_with("..") && !folder.exists()) {
+        return Err(Error::invalid("has `..` after a folder that does not exist").at(destination.display()));
+    }
     match (source.canonicalize(), existing) {
         (Ok(inside), Some(existing)) if existing.starts_with(&inside) => {
             Err(Error::invalid(format!("is inside the source, {}; choose a place outside it", source.display()))

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::compression;
 use crate::durable::{self, Disk, platform};
 use crate::error::{Context, Error, ErrorKind, Result};
 
@@ -74,10 +75,10 @@ impl Journal {
             return Ok(());
         }
         confine(root, &Path::new(JOURNAL).join(STEPS))?;
-        let journal = match fs::read(folder.join(STEPS)) {
+        let journal = match compression::read_plain(&folder.join(STEPS)) {
             // The list goes only once every step is done.
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::new(Vec::new()),
-            bytes => Self::parse(&bytes.in_file(&folder)?).in_file(folder.join(STEPS))?,
+            Err(error) if error.kind() == ErrorKind::NotFound => Self::new(Vec::new()),
+            bytes => Self::parse(&bytes?).in_file(folder.join(STEPS))?,
         };
         let pending = journal.pending(root)?;
         // The rename that decided the save may not be on disk yet.

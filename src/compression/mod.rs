@@ -20,7 +20,7 @@ use sirocco::Format;
 
 pub use buffer::Inflated;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::limits::Limits;
 
 /// A compression format.
@@ -132,6 +132,14 @@ pub fn read_stored(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
         if bytes.len() as u64 > limit { Err(limits.too_large()) } else { Ok(bytes) }
     };
     read().in_file(path)
+}
+
+/// Reads a file that holds no NBT, such as a report. Those past 1 GiB are refused, whatever the limits on NBT are.
+pub(crate) fn read_plain(path: &Path) -> Result<Vec<u8>> {
+    read_stored(path, &Limits { bytes: 1 << 30, ..Limits::DEFAULT }).map_err(|error| match error.kind() {
+        ErrorKind::Limit => Error::invalid("larger than the limit of 1 GiB").at(path.display()),
+        _ => error,
+    })
 }
 
 /// Reads a file and decompresses it by the codec that its first bytes show.

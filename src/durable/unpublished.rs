@@ -49,7 +49,9 @@ pub(super) fn hold() -> Result<RwLockReadGuard<'static, bool>> {
 /// Removes all output that is not yet published, and makes later writes fail. It first waits for
 /// any publication that has begun. Call it from a Ctrl-C handler's thread, just before exiting.
 pub fn remove_unpublished() {
-    *ENDING.write().unwrap_or_else(PoisonError::into_inner) = true;
+    // Held to the end. A thread that learnt of it sooner could take its folder off the list, and be cut short removing it.
+    let mut ending = ENDING.write().unwrap_or_else(PoisonError::into_inner);
+    *ending = true;
     for temporary in list().drain(..).rev() {
         let _ = fs::remove_dir_all(&temporary.path);
         temporary.remove_parents();

@@ -12,12 +12,12 @@ mod page;
 mod set_hash;
 mod shard;
 
-use std::{fmt, fs, path::Path};
+use std::{fmt, path::Path};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{Context, Error, ErrorKind, Result, text};
+use crate::{Context, Error, ErrorKind, Result, compression, text};
 
 #[cfg(feature = "harness")]
 pub(crate) use envelope::sha256_hex;
@@ -92,7 +92,7 @@ pub(crate) fn check_format(json: &Value, what: &str) -> Result<()> {
 /// Reads a stored JSON `what`, after checking its format.
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
     let refuse = |why: &dyn fmt::Display| Error::malformed(format!("not {what}: {why}")).at(path.display());
-    let bytes = fs::read(path).in_file(path)?;
+    let bytes = compression::read_plain(path)?;
     let text = text::decode(&bytes).ok_or_else(|| refuse(&text::NOT_TEXT))?;
     let json = serde_json::from_str(&text).map_err(|error| refuse(&error))?;
     check_format(&json, what).in_file(path)?;

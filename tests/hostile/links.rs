@@ -1,0 +1,70 @@
+//! No name or symbolic link makes a command write outside its destination.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::build::Folder;
+use crate::scene::{WRITERS, run, scene, state};
+
+#[test]
+fn no_command_writes_through_a_link_in_a_world() {
+    for part in ["region", "region/r.0.0.mca", "level.dat", "data", "session.lock", ".chunkproof-save", ".chunkproof-tmp-save"] {
+        for line in WRITERS {
+            let (folder, outside) = (scene(), Folder::new());
+            for world in ["world", "old"] {
+                let (inside, target) = (folder.at(world).join(part), outside.at(world));
+                if fs::rename(&inside, &target).is_err() {
+                    outside.file(&format!("{world}/precious"), "kept");
+                }
+                symlink(target, inside).unwrap();
+            }
+            let before = state(outside.path());
+            let ran = run(&folder, line);
+            assert!(matches!(ran.code, 0..=2) && state(outside.path()) == before, "{part}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_link_that_leads_nowhere_gets_no_file_made_for_it() {
+    for link in ["out", "known.json", "world/session.lock", "old/session.lock"] {
+        for line in WRITERS.iter().chain(&["diff world old --out out"]) {
+            let (folder, outside) = (scene(), Folder::new());
+            let _ = fs::remove_file(folder.at(link));
+            symlink(outside.at("made"), folder.at(link)).unwrap();
+            let ran = run(&folder, line);
+            assert!(matches!(ran.code, 0..=2) && !outside.at("made").exists(), "{link}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_report_replaces_the_links_in_its_folder() {
+    let (folder, outside) = (scene(), Folder::new());
+    fs::create_dir(folder.at("out")).unwrap();
+    for name in ["report.json", "report.html", "junit.xml"] {
+        symlink(outside.file(name, "kept").at(name), folder.at("out").join(name)).unwrap();
+    }
+    let before = state(outside.path());
+    run(&folder, "diff world old --out out").exits(1);
+    assert_eq!(state(outside.path()), before);
+}
+
+#[test]
+fn a_dimension_is_never_a_path() {
+    let folder = scene();
+    for name in ["../old", "a:../../../old", "..:old", "/tmp", "a:/tmp", "DIM/../../old", "a:b\\..\\c", "a:"] {
+        run(&folder, &format!("set-block world 0 0 0 dirt --dimension '{name}'")).fails_with("not a dimension's id");
+    }
+}
+
+#[test]
+fn a_copy_cannot_be_steered_into_its_source() {
+    let folder = scene();
+    symlink("world/data", folder.at("alias")).unwrap();
+    let before = state(folder.path());
+    for destination in ["alias/copy", "old/../world/copy", "missing/../world/copy", "missing/../alias/a/copy"] {
+        run(&folder, &format!("copy-region world {destination}")).exits(2);
+        assert_eq!(state(folder.path()), before, "{destination}");
+    }
+}
