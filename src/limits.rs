@@ -38,6 +38,22 @@ impl Limits {
         self.depth.min(Self::MAX_DEPTH)
     }
 
+    /// Refuses JSON that is nested past the depth limit. It need not be valid.
+    pub(crate) fn check_json(&self, json: &str) -> Result<(), Error> {
+        let (mut bytes, mut depth, mut quoted) = (json.bytes(), 0usize, false);
+        while let Some(byte) = bytes.next() {
+            match (byte, quoted) {
+                (b'"', _) => quoted = !quoted,
+                (b'\\', true) => _ = bytes.next(),
+                (b'[' | b'{', false) if depth == self.max_depth() => return Err(self.too_deep()),
+                (b'[' | b'{', false) => depth += 1,
+                (b']' | b'}', false) => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     /// The error for input past the byte limit.
     pub fn too_large(&self) -> Error {
         Error::new(ErrorKind::Limit, format!("larger than the limit of {} bytes", self.max_bytes()))

@@ -28,7 +28,9 @@ impl Anvil {
                     Ok(entry) if entry.file_type().is_file() => paths.push(relative(entry.path())),
                     Ok(_) => {}
                     Err(error) => {
-                        let (path, error) = (error.path().unwrap_or(&self.root).to_owned(), io::Error::from(error));
+                        let path = error.path().unwrap_or(&self.root).to_owned();
+                        let looped = || io::Error::other("a symbolic link that leads back to a folder that holds it");
+                        let error = error.into_io_error().unwrap_or_else(looped);
                         // A missing disk behind a link to regions must not look like an empty world.
                         if error.kind() != io::ErrorKind::NotFound || self.leads_to_regions(&relative(&path)) {
                             return Err(Error::from(error).at(path.display()));

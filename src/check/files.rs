@@ -51,7 +51,8 @@ fn is_stray_external(storage: &dyn Storage, file: &FileEntry) -> bool {
 pub(crate) fn check_file(kind: FileKind, bytes: &[u8], limits: &Limits) -> Result<()> {
     if kind.is_json() {
         let json = text::decode(bytes).ok_or_else(|| Error::malformed(text::NOT_TEXT))?;
-        return Ok(serde_json::from_str::<IgnoredAny>(&json).map(drop)?);
+        serde_json::from_str::<IgnoredAny>(&json)?;
+        return limits.check_json(&json);
     }
     let nbt = Codec::detect(bytes).decompress(bytes, limits)?;
     let is_network_form = || Document::nameless(&*nbt, limits).is_ok_and(|nameless| nameless.trailing().is_empty());

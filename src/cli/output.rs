@@ -25,16 +25,28 @@ pub fn line(line: impl Display) -> Result<()> {
 
 /// Prints a result as JSON.
 pub fn json(value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(value)?;
     print(|out| {
-        // JSON escapes only the C0 controls; a terminal obeys others too.
-        let mut rest = json.as_str();
+        serde_json::to_writer_pretty(Escaping(out), value)?;
+        writeln!(out)
+    })
+}
+
+/// JSON escapes only the C0 controls; a terminal obeys others too. The serialiser writes whole characters.
+struct Escaping<'a>(&'a mut dyn Write);
+
+impl Write for Escaping<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;
         while let Some((at, c)) = rest.char_indices().find(|&(_, c)| c > '~' && text::is_hidden(c)) {
-            write!(out, "{}\\u{:04x}", &rest[..at], u32::from(c))?;
+            write!(self.0, "{}\\u{:04x}", &rest[..at], u32::from(c))?;
             rest = &rest[at + c.len_utf8()..];
         }
-        writeln!(out, "{rest}")
-    })
+        self.0.write_all(rest.as_bytes()).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 pub fn error(message: impl Display) {

@@ -23,8 +23,8 @@ use std::path::{Component, Path};
 
 pub use disk::{Disk, RealDisk};
 pub use output::Output;
+pub use platform::share_heaps_if_capped;
 pub use staged::Staged;
-
 pub use unpublished::remove_unpublished;
 
 use crate::error::{Error, Result};

@@ -30,6 +30,19 @@ pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to).inspect_err(|_| drop(fs::remove_file(to)))
 }
 
+/// Keeps a program's threads within `ulimit -v`, if that is set. Call it before starting any.
+///
+/// glibc reserves 64 MiB of addresses for each thread's heap, so that a dozen idle threads would use up a gigabyte.
+pub fn share_heaps_if_capped() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
+        #[allow(unsafe_code, reason = "mallopt takes two integers, and changes only the allocator's settings")]
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 2)
+        };
+    }
+}
+
 #[cfg(unix)]
 mod os {
     use std::fs::{File, Metadata};

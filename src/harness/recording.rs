@@ -109,7 +109,7 @@ impl Recording {
     }
 
     pub fn read(file: &Path) -> Result<Self> {
-        let recording = Self::new(fs::read(file).in_file(file)?.into()).in_file(file)?;
+        let recording = Self::new(crate::compression::read_plain(file)?.into()).in_file(file)?;
         recording.entries().in_file(file)?;
         Ok(recording)
     }

@@ -17,7 +17,8 @@ use crate::{DataVersion, Result};
 pub fn open(name: &str, data_version: Option<DataVersion>, timeout: Duration) -> Result<Box<dyn Implementation>> {
     let path = Path::new(name);
     let is_file = |endings: &[&str]| {
-        endings.iter().any(|ending| name.ends_with(ending)) && (path.is_file() || !name.contains(char::is_whitespace))
+        endings.iter().any(|ending| name.to_lowercase().ends_with(ending))
+            && (path.is_file() || !name.contains(char::is_whitespace))
     };
     if is_file(&[recording::EXTENSION]) || !recording::files_in(path).is_empty() {
         Ok(Box::new(Recordings::open(path)?))

@@ -85,7 +85,9 @@ pub(crate) fn check_format(json: &Value, what: &str) -> Result<()> {
         Some(found) => {
             Err(Error::new(ErrorKind::Version, format!("{what} of format {found}; this release reads format {FORMAT}")))
         }
-        None => Err(Error::malformed(format!("not {what}: it has no `format` number"))),
+        None => {
+            Err(Error::malformed(format!("not {what}: it has no `format` that is a whole number, such as {FORMAT}")))
+        }
     }
 }
 
@@ -94,9 +96,9 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<
     let refuse = |why: &dyn fmt::Display| Error::malformed(format!("not {what}: {why}")).at(path.display());
     let bytes = compression::read_plain(path)?;
     let text = text::decode(&bytes).ok_or_else(|| refuse(&text::NOT_TEXT))?;
-    let json = serde_json::from_str(&text).map_err(|error| refuse(&error))?;
-    check_format(&json, what).in_file(path)?;
-    serde_json::from_value(json).map_err(|error| refuse(&error))
+    check_format(&serde_json::from_str(&text).map_err(|error| refuse(&error))?, what).in_file(path)?;
+    // From the text again, so that an error has a line.
+    serde_json::from_str(&text).map_err(|error| refuse(&error))
 }
 
 /// `value` as stored files hold it: indented, with a final newline.

@@ -1,13 +1,13 @@
 //! Checking a world against a saved digest.
 
 use std::collections::BTreeMap;
-use std::{fmt, fs, path::Path};
+use std::{fmt, path::Path};
 
 use serde::Serialize;
 
 use super::Digest;
 use crate::diff::Options;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::pos::RegionPos;
 use crate::storage::RegionKey;
 use crate::text::{self, printable};
@@ -39,7 +39,7 @@ pub enum Expected {
 impl Expected {
     /// Reads either form.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).in_file(path)?;
+        let bytes = crate::compression::read_plain(path)?;
         let hash = text::decode(&bytes).and_then(|text| blake3::Hash::from_hex(text.split_whitespace().next()?).ok());
         hash.map_or_else(|| Digest::read(path).map(Self::Parts), |hash| Ok(Self::Hash(hash.to_string())))
     }

@@ -124,7 +124,7 @@ impl Former {
             },
             Content::Json(text) => match json::to_nbt(text, &ROOMY) {
                 Some(nbt) => return self.document(&Document::named(nbt, &self.limits)?, Some(Shape::Json), form),
-                None => text,
+                None => self.limits.check_json(&crate::text::decode(text).unwrap_or_default()).map(|()| text)?,
             },
             Content::Bytes(bytes) => bytes,
         };

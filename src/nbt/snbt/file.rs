@@ -1,6 +1,7 @@
 //! NBT files in any encoding, and converting between them without loss.
 
-use std::{borrow::Cow, fmt, fs::File, io::Read, path::Path, str::FromStr};
+use std::io::{self, Read, Write};
+use std::{borrow::Cow, fmt, fs::File, path::Path, str::FromStr};
 
 use super::{Format, TEXT_GROWTH, parse, parse_older};
 use crate::compression::{self, Codec};
@@ -176,7 +177,7 @@ impl NbtFile {
     /// it has no root name, no [stray bytes](Self::stray_bytes) and no repeated keys.
     pub fn to_bytes(&self, to: Encoding) -> Result<Vec<u8>> {
         match (&self.content, to) {
-            (_, Encoding::Snbt) => Ok((Format::INDENTED.text(&*self.value()?) + "\n").into_bytes()),
+            (_, Encoding::Snbt) => write_text(&*self.value()?, &self.options.limits),
             (Content::Binary { document, .. }, Encoding::Binary(codec)) => {
                 Ok(codec.compress(&[document.bytes(), document.trailing()].concat()))
             }
@@ -241,6 +242,28 @@ fn read_text(stored: &[u8], options: &FileOptions) -> Result<Value> {
             error
         }
     })
+}
+
+/// Deep nesting makes a little NBT into gigabytes of indentation. Text too long to be read back is refused.
+fn write_text(value: &Value, limits: &Limits) -> Result<Vec<u8>> {
+    struct Bounded(Vec<u8>, usize);
+    impl Write for Bounded {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let fits = bytes.len().min(self.1 - self.0.len());
+            self.0.try_reserve(fits)?;
+            self.0.write(&bytes[..fits])
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let limits = Limits { bytes: limits.bytes.saturating_mul(TEXT_GROWTH), ..*limits };
+    let mut text = Bounded(Vec::new(), limits.max_bytes());
+    match Format::INDENTED.write(value, &mut text).and_then(|()| text.write_all(b"\n")) {
+        Err(error) if error.kind() == io::ErrorKind::WriteZero => Err(limits.too_large().at("as text")),
+        written => written.map(|()| text.0).at("as text"),
+    }
 }
 
 fn repeats_keys(stored: ValueRef<'_>, loaded: &Value) -> bool {

@@ -252,8 +252,11 @@ impl<'a> Printer<'a> {
         if self.out.len() >= 64 << 10 {
             self.flush();
         }
-        self.out.push(b'\n');
-        self.out.resize(self.out.len() + 2 * self.depth, b' ');
+        // Indentation can be a thousand times the rest, so none is made for a sink that has failed.
+        if self.written.is_ok() {
+            self.out.push(b'\n');
+            self.out.resize(self.out.len() + 2 * self.depth, b' ');
+        }
     }
 
     #[inline(always)]
