@@ -61,15 +61,35 @@ fn a_length_that_the_data_does_not_have_is_refused() {
 #[test]
 fn deep_nesting_is_refused() {
     assert_refused(&[b"\x0a\0\0".repeat(DEEP), vec![0; DEEP]].concat(), "limit of 512 levels");
-    assert_refused(&[&b"\x0a\0\0\x09\0\0"[..], &b"\x09\0\0\0\x01".repeat(DEEP), &[0; 6]].concat(), "limit of 512 levels");
+    assert_refused(
+        &[&b"\x0a\0\0\x09\0\0"[..], &b"\x09\0\0\0\x01".repeat(DEEP), &[0; 6]].concat(),
+        "limit of 512 levels",
+    );
 
     let folder = Folder::with_world();
     for open in ["[", "{a:", "bool("] {
         capped(folder.file("deep.snbt", open.repeat(DEEP)), "dump deep.snbt").fails_with("deep.snbt: line 1");
     }
     folder.file("deep.json", format!("{{\"format\":1,\"a\":{}{}}}", "[".repeat(DEEP), "]".repeat(DEEP)));
-    OWN_FILE_READERS.iter().for_each(|line| drop(capped(&folder, &format!("{line} deep.json")).fails_with("deep.json")));
+    OWN_FILE_READERS
+        .iter()
+        .for_each(|line| drop(capped(&folder, &format!("{line} deep.json")).fails_with("deep.json")));
     capped(&folder, "adapter <deep.json").fails_with("not a request");
+
+    folder.file("world/stats/a.json", folder.read("deep.json"));
+    capped(&folder, "digest world").fails_with("limit of 512 levels");
+    assert!(capped(&folder, "check world").exits(2).stdout.contains("limit of 512 levels"));
+    folder.file("world/stats/a.json", format!(r#"{{"a": null, "b": "\"{}"}}"#, "[".repeat(DEEP)));
+    capped(&folder, "digest world").exits(0);
+    capped(&folder, "check world").exits(0);
+}
+
+#[test]
+fn indentation_cannot_make_a_small_file_fill_memory() {
+    let wide = [&b"\x0a\0\0".repeat(500)[..], b"\x09\0\x01a\x0a", &100_000i32.to_be_bytes(), &[0; 100_500]].concat();
+    let folder = Folder::new();
+    capped(folder.file("wide.dat", wide), "nbt-copy wide.dat wide.snbt --max-bytes 200000")
+        .fails_with("as text: larger than the limit of 1600000 bytes");
 }
 
 const OWN_FILE_READERS: &[&str] = &[
@@ -87,8 +107,11 @@ fn a_file_of_two_gibibytes_is_refused_unread() {
     for name in ["huge.json", "huge.jsonl.gz", "world/.chunkproof-save/.steps.json"] {
         File::create(folder.at(name)).unwrap().set_len(1 << 31).unwrap();
     }
-    let lines = OWN_FILE_READERS.iter().chain(&["dump"]).map(|line| format!("{line} huge.json"));
-    for line in lines.chain(["set-block world 0 0 0 dirt", "run --out out --reference huge.jsonl.gz"].map(String::from)) {
+    let lines = OWN_FILE_READERS.iter().map(|line| format!("{line} huge.json"));
+    for line in lines.chain(
+        ["nbt-copy huge.json out", "set-block world 0 0 0 dirt", "run --out out --reference huge.jsonl.gz"]
+            .map(String::from),
+    ) {
         capped(&folder, &line).fails_with("larger than the limit");
     }
 }
@@ -98,4 +121,8 @@ fn an_endless_line_is_refused_at_both_ends_of_the_protocol() {
     let folder = Folder::new();
     capped(&folder, "adapter </dev/zero").fails_with("longer than 256 MiB");
     capped(&folder, "run --out out --candidate 'cat /dev/zero'").fails_with("a line of more than 8 MiB");
+    let hello = r#"{"id":0,"ok":{"name":"endless","version":"1","ops":["nbt.roundtrip"]}}"#;
+    folder.file("endless.sh", format!("read -r line; echo '{hello}'; exec cat /dev/zero"));
+    let ran = capped(&folder, "run --out out --suite nbt --fail-fast --candidate 'sh endless.sh'").exits(1);
+    assert!(ran.stdout.contains("a line of more than 8 MiB"), "{ran:?}");
 }

@@ -8,7 +8,9 @@ use crate::scene::{WRITERS, run, scene, state};
 
 #[test]
 fn no_command_writes_through_a_link_in_a_world() {
-    for part in ["region", "region/r.0.0.mca", "level.dat", "data", "session.lock", ".chunkproof-save", ".chunkproof-tmp-save"] {
+    for part in
+        ["region", "region/r.0.0.mca", "level.dat", "data", "session.lock", ".chunkproof-save", ".chunkproof-tmp-save"]
+    {
         for line in WRITERS {
             let (folder, outside) = (scene(), Folder::new());
             for world in ["world", "old"] {
@@ -48,6 +50,13 @@ fn a_report_replaces_the_links_in_its_folder() {
     let before = state(outside.path());
     run(&folder, "diff world old --out out").exits(1);
     assert_eq!(state(outside.path()), before);
+}
+
+#[test]
+fn a_loop_of_links_is_named() {
+    let folder = Folder::with_world();
+    symlink("..", folder.at("world/region/up")).unwrap();
+    run(&folder, "copy-region world out").fails_with("error: world/region/up: a symbolic link that leads back");
 }
 
 #[test]

@@ -21,7 +21,8 @@ const COMMANDS: &[&str] = &[
 
 #[test]
 fn every_command_takes_every_form_of_path() {
-    let forms = ["", "world", "world/", "world/.", "world/region/..", "world/region", "world/region/", "world/level.dat"];
+    let forms =
+        ["", "world", "world/", "world/.", "world/region/..", "world/region", "world/region/", "world/level.dat"];
     for form in forms.into_iter().chain(["world/region/r.0.0.mca", "world/region/r.0.0 (1).mca"]) {
         let folder = Folder::new();
         let chunks = [(0, terrain(0, 0))];
@@ -73,4 +74,13 @@ fn text_saved_on_windows_reads_the_same() {
             run(folder.file("digest", saved(digest)), "digest world --check digest").exits(0);
         }
     }
+}
+
+#[test]
+fn a_mistake_in_an_edited_file_is_given_its_line() {
+    let folder = Folder::with_world();
+    folder.file("known.json", "{\n\"format\": 1, \"kind\": \"diff\",\n\"differences\": [{\"cause\": null}]\n}");
+    run(&folder, "diff world world --known known.json").fails_with("expected a string at line 3");
+    folder.file("BLOCKS.JSON", "{\n,}");
+    run(&folder, "run --out out --reference BLOCKS.JSON").fails_with("not the game's blocks.json");
 }

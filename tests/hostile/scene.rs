@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use chunkproof::nbt::{Compound, compound};
+use chunkproof::nbt::{Compound, Value, compound};
 
 use crate::build::{Folder, gzip, terrain, with};
 use crate::support::Ran;
@@ -30,7 +30,8 @@ pub fn scene() -> Folder {
     let folder = Folder::new();
     for (world, version) in [("world", 5023), ("old", 3955)] {
         let stamped = |root| with(root, "DataVersion", version);
-        let chunk = |x| if version == 5023 { terrain(x, 0) } else { with(terrain(x, 0), "sections", Vec::<chunkproof::nbt::Value>::new()) };
+        let chunk =
+            |x| if version == 5023 { terrain(x, 0) } else { with(terrain(x, 0), "sections", Value::List(vec![])) };
         folder.level(world, version).file(&format!("{world}/session.lock"), "");
         folder.file(&format!("{world}/data/noise.dat"), gzip(&noisy(stamped(compound! { "data": compound! {} }))));
         for region in 0..3 {

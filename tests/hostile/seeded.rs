@@ -14,7 +14,8 @@ fn run(target: &Target) {
     for _ in 0..RUNS {
         let mut input = rng.choice(&seeds).unwrap().clone();
         for _ in 0..rng.u8(..3) {
-            input = std::iter::repeat_with(|| mutator.reshape(&input, &mut rng)).take(50).flatten().next().unwrap_or(input);
+            input =
+                std::iter::repeat_with(|| mutator.reshape(&input, &mut rng)).take(50).flatten().next().unwrap_or(input);
         }
         let checked = std::panic::catch_unwind(|| (target.check)(&input));
         accepted += usize::from(checked.unwrap_or_else(|_| panic!("on the input b\"{}\"", input.escape_ascii())));

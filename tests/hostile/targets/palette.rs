@@ -13,7 +13,8 @@ const FORMATS: [Format; 4] = [Format::Biomes, Format::Blocks, Format::PaddedBloc
 fn seeds() -> Vec<Vec<u8>> {
     let sizes = (0..16).flat_map(|bits| [(1u16 << bits) - 1, 1 << bits]);
     let noise = |size: u16| (0..61u16).map(move |at| (at * 37).wrapping_add(size) as u8);
-    let seed = |format, size: u16| [format].into_iter().chain(size.to_be_bytes()).chain([1]).chain(noise(size)).collect();
+    let seed =
+        |format, size: u16| [format].into_iter().chain(size.to_be_bytes()).chain([1]).chain(noise(size)).collect();
     sizes.flat_map(|size| (0..4).map(move |format| seed(format, size))).collect()
 }
 
@@ -66,7 +67,8 @@ fn check_container(format: Format, size: usize, cells: &[u16], edits: &[u8]) {
     let mut model: Vec<u16> = cells.iter().map(|&cell| palette[usize::from(cell)]).collect();
     let mut container = Container::from_indexes(&palette, cells).unwrap();
     for &[high, low, value] in edits.as_chunks().0 {
-        let (at, value) = (usize::from(high & 15) << 8 | usize::from(low), u16::from(high >> 6) << 8 | u16::from(value));
+        let (at, value) =
+            (usize::from(high & 15) << 8 | usize::from(low), u16::from(high >> 6) << 8 | u16::from(value));
         assert_eq!(container.set(at, value), std::mem::replace(&mut model[at], value));
         if high == 255 && low < 16 {
             container.compact();

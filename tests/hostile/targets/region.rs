@@ -26,7 +26,8 @@ fn seeds() -> Vec<Vec<u8>> {
         for (index, slot) in SLOTS.into_iter().enumerate().take(turn % SLOTS.len() + 1) {
             seed[index * 4..][..4].copy_from_slice(&[0, 0, index as u8 + 2, 1]);
             let codec = Codec::ALL[(index + turn) % 4];
-            let (id, data) = if turn % 5 == index { (130, Vec::new()) } else { (codec.id(), codec.compress(&nbt(slot))) };
+            let (id, data) =
+                if turn % 5 == index { (130, Vec::new()) } else { (codec.id(), codec.compress(&nbt(slot))) };
             seed.extend((data.len() as u32 + 1).to_be_bytes().into_iter().chain([id]).chain(data));
             seed.resize(HEAD + (index + 1) * PIECE, 0);
         }

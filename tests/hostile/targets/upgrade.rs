@@ -70,7 +70,11 @@ fn check(input: &[u8]) -> bool {
         (2, _, Value::Compound(record)) => {
             let mut record = record.clone();
             record.insert("DataVersion", from.0);
-            let record = if kind == Kind::Level { compound! { "Data": record } } else { record };
+            let record = if kind == Kind::Level {
+                compound! { "Data": record }
+            } else {
+                record
+            };
             if let Ok(once) = upgrader.upgrade(kind, record, origin) {
                 assert_eq!(upgrader.upgrade(kind, once.data.clone(), origin).unwrap().data, once.data);
             }
