@@ -81,6 +81,9 @@ final class Digest {
     }
 
     private String hash(String profile) {
+        if (records.leftOutEveryChunk()) {
+            return "unfinished";
+        }
         Node root = new Node();
         root.child("chunkproof-digest-1 " + profile).children.putAll(Map.of("dimensions", dimensions, "files", files));
         return root.hash();
@@ -100,7 +103,7 @@ final class Digest {
         } else if (name.endsWith(".mca")) {
             addRegion(path, Layout.placeAlone(path));
         } else {
-            files.child("file").hash = records.file(name, true, Files.readAllBytes(path));
+            addFile("file", records.file(name, true, Files.readAllBytes(path)));
         }
     }
 
@@ -122,8 +125,14 @@ final class Digest {
                 if (files.children.containsKey(name)) {
                     throw new Rejected("two files are named " + name);
                 }
-                files.child(name).hash = records.file(name, false, Files.readAllBytes(folder.resolve(path)));
+                addFile(name, records.file(name, false, Files.readAllBytes(folder.resolve(path))));
             }
+        }
+    }
+
+    private void addFile(String name, String hash) {
+        if (hash != null) {
+            files.child(name).hash = hash;
         }
     }
 

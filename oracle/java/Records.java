@@ -5,22 +5,44 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 
 /** The hash of one chunk or file: what it is taken for, and the order of the digest's steps. */
-record Records(boolean twoRuns, BlockReport report) {
+final class Records {
+    /** Even when strict, Gson lets TRUE, a raw tab in a string and an escaped ' through. */
+    private static final Pattern JSON_TOKENS = Pattern.compile(
+            "\uFEFF?(?:[-0-9\\[\\]{}:, \t\r\n]|true|false|\"(?:[^\"\\\\\\x00-\\x1F]|\\\\[\"\\\\/bfnrtu])*+\")*+");
+
+    private final boolean twoRuns;
+    private final BlockReport report;
+    private int finished;
+    private int unfinished;
+
+    Records(boolean twoRuns, BlockReport report) {
+        this.twoRuns = twoRuns;
+        this.report = report;
+    }
+
+    boolean leftOutEveryChunk() {
+        return unfinished > 0 && finished == 0;
+    }
+
     /** Null for a chunk that the profile leaves out. */
     String chunk(Tag root) {
         Respelling respelling = new Respelling(root, report);
         if (twoRuns) {
             if (Trimming.isUnfinished(respelling.body())) {
+                unfinished++;
                 return null;
             }
             Trimming.chunk(root);
         }
+        finished++;
         respelling.chunk(twoRuns);
         return hash('N', Nbt.writeCanonical(root));
     }
 
+    /** Null for a file that is such a chunk. */
     String file(String name, boolean alone, byte[] bytes) {
         boolean nbtName = name.matches("(.*/)?(?!\\._)[^/]*\\.(dat|nbt|schem|schematic|litematic)");
         Tag root = alone || nbtName ? wholeNbt(bytes) : null;
@@ -68,6 +90,9 @@ record Records(boolean twoRuns, BlockReport report) {
     private static Tag wholeJson(byte[] file) {
         try {
             String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(file)).toString();
+            if (!JSON_TOKENS.matcher(text).matches()) {
+                return null;
+            }
             JsonReader json = new JsonReader(new StringReader(text));
             Tag root = fromJson(json);
             return root.is(Tag.Type.COMPOUND) && json.peek() == JsonToken.END_DOCUMENT ? root : null;

@@ -186,7 +186,7 @@ final class Respelling {
                 || !blocks.elements().stream().allMatch(block -> isPlaced(block, states.size()))) {
             return;
         }
-        sortByPosition(blocks.elements(), block -> block.get("pos").elements());
+        sortByPosition(blocks.elements(), Respelling::position);
         int[] cells = blocks.elements().stream().mapToInt(block -> block.get("state").number().intValue()).toArray();
         List<Tag> used = renumber(cells, states);
         for (int i = 0; i < cells.length; i++) {
@@ -222,9 +222,14 @@ final class Respelling {
 
     private static boolean isPlaced(Tag block, int states) {
         int state = Numbers.accessorInt(block.get("state"));
-        List<Tag> pos = block.get("pos").elements();
+        List<Tag> pos = position(block);
         return block.get("state").is(Tag.Type.INT) && state >= 0 && state < states
                 && pos.size() == 3 && pos.stream().allMatch(Tag::isNumber);
+    }
+
+    private static List<Tag> position(Tag block) {
+        Tag pos = block.get("pos");
+        return pos.is(Tag.Type.INT_ARRAY) ? Arrays.stream(pos.items()).mapToObj(item -> Tag.of((int) item)).toList() : pos.elements();
     }
 
     /** A list's own elements if they are all compounds; otherwise none, so that a rule changes nothing. */

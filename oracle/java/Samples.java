@@ -31,7 +31,8 @@ final class Samples {
              'a:b':{'criteria':{'c':'2020-01-01','d':1},'done':true}}""",
         "{'a':[1,'b',[],{'':2},false],'b':1,'b':2,'\\u0000':'\\uD83D\\uDE00'}",
         "{'a':9223372036854775807,'b':-9223372036854775808}", "{'a':9223372036854775808}",
-        "{'a':1.0}", "{'a':1e2}", "{'a':null}", "[1]", "{} {}", "{'a':1,}", "{}\r\n", ""};
+        "{'a':1.0}", "{'a':1e2}", "{'a':null}", "[1]", "{} {}", "{'a':1,}", "{'a':TRUE}", "{'a':'\t'}",
+        "\uFEFF{}", "{}\r\n", ""};
     /** As stored, where the writer would have tidied them: equal keys, a NaN's payload, overlong text, a typed empty list. */
     private static final String UNTIDY = "0a000178 0100016101 0100016102 050001627fc00001 080001630004c1810000 "
             + "090001640300000000 090001650a00000001 0100000700 00";
