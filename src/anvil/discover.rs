@@ -17,7 +17,7 @@ use crate::version::DataVersion;
 use crate::{compression, durable, text};
 
 /// The data version at which the game moves a world's files.
-const MODERN_LAYOUT: DataVersion = DataVersion(4772);
+pub(crate) const MODERN_LAYOUT: DataVersion = DataVersion(4772);
 
 /// Returns the path to show, the folder that relative paths start from, and the layout.
 pub(super) fn discover(path: &Path, limits: &Limits) -> Result<(PathBuf, PathBuf, Layout)> {
@@ -114,7 +114,8 @@ fn folder(path: &Path, limits: &Limits) -> Result<(PathBuf, Layout)> {
         if path.join("server.properties").exists() { worlds.clone() } else { entries.iter().map(name).collect() };
     let apart = |name: &String| *name != main && !parts(&main).contains(name) && !name.starts_with('.');
     let left_out = beside.into_iter().filter(apart).collect();
-    if parts(&main).iter().any(|part| worlds.contains(part)) {
+    // An upgrade that was cut short may have emptied the other folders already.
+    if parts(&main).iter().any(|part| worlds.contains(part)) || path.join(super::JOURNAL).exists() {
         world(path.to_owned(), Some(main), left_out)
     } else {
         world(path.join(main), None, left_out)

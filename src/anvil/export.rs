@@ -83,9 +83,18 @@ pub fn export(source: &dyn Storage, destination: &Path, transform: &Transform<'_
 
 /// The writing half of [`export`], for a caller that adds files of its own or commits a [`Transaction`](super::Transaction).
 pub fn export_into(source: &dyn Storage, staged: &Staged, transform: &Transform<'_>) -> Result<Exported> {
-    let (regions, files) = (source.regions()?, source.files()?);
+    export_some(source, (&source.regions()?, &source.files()?), (staged, Path::new("")), transform)
+}
+
+/// As [`export_into`], of only these regions and files, and under a folder of what is staged.
+pub(crate) fn export_some(
+    source: &dyn Storage,
+    (regions, files): (&[RegionEntry], &[FileEntry]),
+    (staged, folder): (&Staged, &Path),
+    transform: &Transform<'_>,
+) -> Result<Exported> {
     let copy = |chunks: &mut u64, entry: &RegionEntry| {
-        *chunks += copy_region(source, entry, staged, &entry.path, transform)?.0;
+        *chunks += copy_region(source, entry, staged, &folder.join(&entry.path), transform)?.0;
         Ok(())
     };
     let chunks = share_out(regions.iter(), || 0, copy)?.into_iter().sum();
@@ -94,14 +103,9 @@ pub fn export_into(source: &dyn Storage, staged: &Staged, transform: &Transform<
         || (),
         |(), file| {
             // A stray `.mcc` file makes way for a chunk that has just become external.
-            let displaced =
-                file.path.extension().is_some_and(|end| end == "mcc") && staged.path().join(&file.path).exists();
-            copy_file(
-                source,
-                file,
-                staged,
-                &if displaced { file.path.with_added_extension("stray") } else { file.path.clone() },
-            )
+            let to = folder.join(&file.path);
+            let displaced = to.extension().is_some_and(|end| end == "mcc") && staged.path().join(&to).exists();
+            copy_file(source, file, staged, &if displaced { to.with_added_extension("stray") } else { to })
         },
     )?;
     Ok(Exported { path: staged.path().to_owned(), regions: regions.len() as u64, chunks, files: files.len() as u64 })

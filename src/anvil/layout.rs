@@ -23,7 +23,7 @@ pub(super) enum Layout {
 }
 
 /// What Bukkit adds to the main world's name, and the dimension that it keeps there.
-pub(super) const BUKKIT_PARTS: [(&str, Dimension); 2] = [("_nether", Dimension::NETHER), ("_the_end", Dimension::END)];
+pub(crate) const BUKKIT_PARTS: [(&str, Dimension); 2] = [("_nether", Dimension::NETHER), ("_the_end", Dimension::END)];
 
 impl Layout {
     /// The folders that belong to the world, each of which has its own `session.lock`. The main one is first.

@@ -20,9 +20,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-pub(crate) use export::refuse_inside;
+pub(crate) use discover::MODERN_LAYOUT;
 pub use export::{Exported, Transform, export, export_into};
+pub(crate) use export::{export_some, refuse_inside};
 use journal::JOURNAL;
+pub(crate) use layout::BUKKIT_PARTS;
 use layout::Layout;
 pub use names::{dimension_folder, modern_name};
 pub use transaction::Transaction;
@@ -76,6 +78,11 @@ impl Anvil {
     #[must_use]
     pub fn on(self, disk: Arc<dyn Disk>) -> Self {
         Self { disk, ..self }
+    }
+
+    /// Opens the same path again, for when its layout may have changed.
+    pub(crate) fn reopen(self) -> Result<Self> {
+        Ok(Self::open(&self.path, &self.limits)?.on(self.disk))
     }
 
     /// The folder that the paths of its regions and files are relative to.

@@ -95,6 +95,11 @@ impl Transaction<'_> {
         self.part.join(relative)
     }
 
+    /// Fails if one of these files is reached through a link. The commit checks too; this spares the work before it.
+    pub(crate) fn refuse_links<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
+        paths.into_iter().try_for_each(|path| journal::confine(&self.root, &self.path(path)))
+    }
+
     /// Puts every staged file in place, and removes those of `removed` that are not staged, with the folders that this empties.
     ///
     /// After a failure the folder is as it was, unless the error says that the next save will finish this one.

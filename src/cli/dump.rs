@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::nbt_copy::{Reading, warn_of_text};
-use super::source::{InDimension, Source};
+use super::source::DimensionSource;
 use super::{Global, Status, output};
 
 /// Print an NBT file or a chunk as SNBT
@@ -35,11 +35,9 @@ pub struct Args {
     #[arg(long)]
     compact: bool,
     #[command(flatten)]
-    dimension: InDimension,
-    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    source: Source,
+    source: DimensionSource,
 }
 
 fn kinds() -> impl TypedValueParser<Value = ChunkKind> {
@@ -58,6 +56,7 @@ struct Json<'a> {
 pub fn run(args: Args, global: &Global) -> Result<Status> {
     let file = match args.chunk.as_deref() {
         Some(&[x, z]) => chunk(&args, ChunkPos::new(x, z), global)?,
+        _ if args.source.upgrades() => upgraded_file(&args, global)?,
         _ => NbtFile::open(&args.path, &args.reading.options(None, global))
             .map_err(|error| needs_chunk(&args.path, global).unwrap_or(error))?,
     };
@@ -82,6 +81,13 @@ fn print(file: &NbtFile, value: &Value, args: &Args, global: &Global) -> Result<
     output::print(|out| format.write(value, out).and_then(|()| writeln!(out)))
 }
 
+fn upgraded_file(args: &Args, global: &Global) -> Result<NbtFile> {
+    needs_chunk(&args.path, global).map_or(Ok(()), Err)?;
+    let storage = args.source.storage(&args.path, global)?;
+    let stored = storage.read_file(&storage.files()?[0])?;
+    NbtFile::from_bytes(&stored, &args.reading.options(None, global)).in_file(&args.path)
+}
+
 fn chunk(args: &Args, pos: ChunkPos, global: &Global) -> Result<NbtFile> {
     let world = args.source.world(&args.path, global)?;
     let storage = world.storage();
@@ -93,7 +99,7 @@ fn chunk(args: &Args, pos: ChunkPos, global: &Global) -> Result<NbtFile> {
         (None, Form::World) => ChunkKind::Terrain,
         (None, _) => storage.regions()?.first().map_or(ChunkKind::Terrain, |region| region.key.kind),
     };
-    let key = ChunkKey { dimension: args.dimension.or_overworld(storage)?, kind, pos };
+    let key = ChunkKey { dimension: args.source.dimension.or_overworld(storage)?, kind, pos };
     let Some(payload) = storage.read_chunk(&key)? else {
         let why = format!("has no {key}{}", example(storage, Some(&key)).unwrap_or_default());
         return Err(Error::new(ErrorKind::NotFound, why)).in_file(&args.path);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use chunkproof::{BlockPos, Result};
 use serde_json::json;
 
-use super::source::{InDimension, Source};
+use super::source::DimensionSource;
 use super::{Global, Status, output, place::At};
 
 /// Print the block at a position
@@ -17,14 +17,12 @@ pub struct Args {
     #[command(flatten)]
     at: At,
     #[command(flatten)]
-    dimension: InDimension,
-    #[command(flatten)]
-    source: Source,
+    source: DimensionSource,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Status> {
     let world = args.source.world(&args.path, global)?;
-    let state = world.block(&args.dimension.or_overworld(world.storage())?, BlockPos::from(args.at))?;
+    let state = world.block(&args.source.dimension.or_overworld(world.storage())?, BlockPos::from(args.at))?;
     if global.json {
         let properties: serde_json::Map<_, _> =
             state.properties().map(|(key, value)| (key.into(), value.into())).collect();

@@ -12,7 +12,7 @@ use chunkproof::{BlockState, Error, ErrorKind, Result, text};
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
 
-use super::source::{InDimension, Source};
+use super::source::DimensionSource;
 use super::{Global, Status, output};
 
 /// Summarise a world, region or NBT file: chunks, versions, codecs, and with --blocks every block state
@@ -27,9 +27,7 @@ pub struct Args {
     #[arg(long)]
     blocks: bool,
     #[command(flatten)]
-    dimension: InDimension,
-    #[command(flatten)]
-    source: Source,
+    source: DimensionSource,
 }
 
 /// A line of the text output, which is also a field of the JSON.
@@ -47,7 +45,7 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
         return Ok(Status::Success);
     }
     let mut regions = storage.regions()?;
-    if let Some(dimension) = args.dimension.given(&*storage)? {
+    if let Some(dimension) = args.source.dimension.given(&*storage)? {
         regions.retain(|region| region.key.dimension == dimension);
         if regions.is_empty() {
             return Err(

@@ -4,17 +4,76 @@ use std::path::Path;
 
 use chunkproof::Result;
 use chunkproof::anvil::Anvil;
+use chunkproof::migrate::View;
 use chunkproof::storage::{Dimension, Form, Storage};
 use chunkproof::world::{self, World};
 
-use super::{Global, output};
+use super::{Global, output, upgrade};
 
 /// How a reading command opens its PATH.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct Source {}
+pub struct Source {
+    #[command(flatten)]
+    upgrading: Upgrading,
+    /// With --upgrade, the dimension of regions that have no level.dat around them
+    #[arg(long, value_name = "ID", requires = "upgrade", help_heading = UPGRADING)]
+    dimension: Option<Dimension>,
+}
 
 impl Source {
+    /// For commands that take NBT files too: `level.dat` is one file.
+    pub fn storage(&self, path: &Path, global: &Global) -> Result<Box<dyn Storage>> {
+        self.upgrading.open(path, self.dimension.as_ref(), global, View::uncompressed)
+    }
+}
+
+const UPGRADING: &str = "Reading old data";
+
+/// `--upgrade`, and the flags that go with it.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+#[command(group = clap::ArgGroup::new("how").args(["to", "generator", "drop_unknown_ids"]).multiple(true).requires("upgrade"))]
+#[command(mut_args = |arg| if is_for_upgrading(&arg) { arg.help_heading(UPGRADING) } else { arg })]
+struct Upgrading {
+    /// Read the data as `upgrade` would write it; nothing on disk changes
+    #[arg(long)]
+    upgrade: bool,
+    #[command(flatten)]
+    how: upgrade::How,
+}
+
+fn is_for_upgrading(arg: &clap::Arg) -> bool {
+    ["upgrade", "to", "generator", "drop_unknown_ids"].contains(&arg.get_id().as_str())
+}
+
+impl Upgrading {
+    fn open(
+        &self,
+        path: &Path,
+        dimension: Option<&Dimension>,
+        global: &Global,
+        adjust: fn(View) -> View,
+    ) -> Result<Box<dyn Storage>> {
+        let stored = open(path, global)?;
+        if !self.upgrade {
+            return Ok(stored);
+        }
+        Ok(Box::new(adjust(View::new(stored.into(), &self.how.options(dimension))?)))
+    }
+}
+
+/// How a command opens its PATH if it reads one dimension.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct DimensionSource {
+    #[command(flatten)]
+    pub dimension: InDimension,
+    #[command(flatten)]
+    upgrading: Upgrading,
+}
+
+impl DimensionSource {
     /// For commands about blocks and chunks: `level.dat` stands for its world.
     pub fn world(&self, path: &Path, global: &Global) -> Result<World> {
         self.storage(Anvil::world_of(path), global).map(World::from_storage)
@@ -22,7 +81,12 @@ impl Source {
 
     /// For commands that take NBT files too: `level.dat` is one file.
     pub fn storage(&self, path: &Path, global: &Global) -> Result<Box<dyn Storage>> {
-        open(path, global)
+        self.upgrading.open(path, self.dimension.dimension.as_ref(), global, |view| view)
+    }
+
+    /// Whether `--upgrade` was given.
+    pub fn upgrades(&self) -> bool {
+        self.upgrading.upgrade
     }
 }
 

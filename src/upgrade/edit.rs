@@ -4,17 +4,17 @@ use crate::nbt::{Compound, NbtString, Number, Value};
 
 /// An id without the game's own namespace, which is implied where there is none.
 #[inline]
-pub(super) fn bare(id: &str) -> &str {
+pub(crate) fn bare(id: &str) -> &str {
     id.strip_prefix("minecraft:").unwrap_or(id)
 }
 
 /// An id with a namespace: the game's, unless it has one.
-pub(super) fn namespaced(id: &str) -> String {
+pub(crate) fn namespaced(id: &str) -> String {
     if id.contains(':') { id.into() } else { ["minecraft:", id].concat() }
 }
 
 /// Edits that tolerate missing keys. A value of the wrong type is left where it is.
-pub(super) trait Edit {
+pub(crate) trait Edit {
     /// The string at a key, without `minecraft:`.
     fn name(&self, key: &str) -> Option<&str>;
     /// The number at a key, as a boolean.

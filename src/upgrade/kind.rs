@@ -137,6 +137,11 @@ impl Kind {
         }
     }
 
+    /// Whether its records are JSON, and not NBT.
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Advancements | Self::Stats)
+    }
+
     /// The key that tells one sort of compound of this kind from another.
     pub(super) fn id_key(self, compound: &Compound) -> Option<&'static str> {
         match self {

@@ -12,7 +12,7 @@
 //!
 //! Whole worlds are upgraded by [`crate::migrate`].
 
-mod edit;
+pub(crate) mod edit;
 mod fix;
 mod json;
 mod kind;

@@ -58,7 +58,7 @@ impl Upgrader {
     }
 
     /// The same, but going no further than a version.
-    pub(super) fn stopping_at(self, version: DataVersion) -> Self {
+    pub(crate) fn stopping_at(self, version: DataVersion) -> Self {
         Self { target: self.target.min(version), ..self }
     }
 
@@ -123,12 +123,18 @@ impl Upgrader {
         Ok(())
     }
 
-    fn advance(&self, kind: Kind, value: &mut Value, from: DataVersion, run: &mut Run) -> Result<()> {
+    /// Fails for data that is newer than the target.
+    pub(crate) fn refuse_newer(&self, from: DataVersion) -> Result<()> {
         refuse_unknown(from)?;
         if from > self.target {
             let message = format!("data version {from} is newer than the target, {}, and cannot go back", self.target);
             return Err(Error::new(ErrorKind::Version, message));
         }
+        Ok(())
+    }
+
+    fn advance(&self, kind: Kind, value: &mut Value, from: DataVersion, run: &mut Run) -> Result<()> {
+        self.refuse_newer(from)?;
         let mut span = PLAN.span(from, self.target);
         if self.one_walk_per_fix {
             return span.try_for_each(|fix| walk::advance(kind, value, fix..fix + 1, run));

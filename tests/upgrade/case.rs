@@ -4,13 +4,14 @@ use chunkproof::nbt::Value;
 use chunkproof::upgrade::{Kind, Origin, Upgrader};
 use chunkproof::{DataVersion, Result};
 
-use crate::support;
+use crate::{support, worlds};
 
 pub struct Case {
     /// The file and line.
     pub place: String,
     pub row: String,
     pub kind: Kind,
+    is_world: bool,
     options: Vec<(String, String)>,
     pub input: Value,
     /// The result, or words from the error.
@@ -26,7 +27,8 @@ impl Case {
         let option = |word: &&str| word.split_once('=').map(|(key, value)| (key.into(), value.into())).unwrap();
         Self {
             row: words[1].into(),
-            kind: words[2].parse().unwrap(),
+            kind: if words[2] == "world" { Kind::Level } else { words[2].parse().unwrap() },
+            is_world: words[2] == "world",
             options: words[3..].iter().map(option).collect(),
             input: value(input),
             expected: match expected.trim() {
@@ -51,6 +53,9 @@ impl Case {
     }
 
     fn run(&self) -> Result<Value> {
+        if self.is_world {
+            return worlds::upgrade(&self.input, self.version("to", 0));
+        }
         let upgrader =
             Upgrader::to(self.version("to", 0))?.drop_unknown_ids(self.option("unknown-ids") == Some("drop"));
         let origin = Origin { dimension: self.option("dimension"), generator: self.option("generator") };
@@ -69,7 +74,12 @@ impl Case {
     }
 }
 
+/// Those of single records.
 pub fn all() -> Vec<Case> {
+    with_worlds().into_iter().filter(|case| !case.is_world).collect()
+}
+
+pub fn with_worlds() -> Vec<Case> {
     let mut texts: Vec<(String, String)> = Vec::new();
     for file in support::files(&support::repo("tests/upgrade/cases")) {
         if file.extension().is_none_or(|extension| extension != "cases") {
@@ -90,7 +100,7 @@ pub fn all() -> Vec<Case> {
 #[test]
 fn every_case_gives_its_expected_result() {
     let chosen = std::env::var("CASE").unwrap_or_default();
-    let cases: Vec<_> = all().into_iter().filter(|case| case.row.starts_with(&chosen)).collect();
+    let cases: Vec<_> = with_worlds().into_iter().filter(|case| case.row.starts_with(&chosen)).collect();
     assert!(!cases.is_empty(), "no cases");
     let failures: Vec<_> = cases.iter().filter_map(Case::failure).collect();
     assert!(failures.is_empty(), "{} of {} cases failed:\n{}", failures.len(), cases.len(), failures.join("\n"));

@@ -1,5 +1,10 @@
-//! Upgrading single records.
+//! Upgrading records and worlds.
 
+#[allow(dead_code)]
+#[path = "../world/faults.rs"]
+mod faults;
+#[path = "../support/plain_region.rs"]
+mod plain;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -8,3 +13,4 @@ mod engine;
 mod legacy;
 mod rows;
 mod shared;
+mod worlds;

@@ -38,12 +38,12 @@ fn rows() -> Vec<Row> {
 #[test]
 fn every_row_has_a_fix_and_a_case_or_a_stated_reason() {
     let steps: BTreeSet<_> = upgrade::steps().map(|(step, _)| step).collect();
-    let cases = case::all().into_iter().filter(|case| case.expected.as_ref() != Ok(&case.input));
+    let cases = case::with_worlds().into_iter().filter(|case| case.expected.as_ref() != Ok(&case.input));
     let shown: BTreeSet<_> = cases.map(|case| case.row).collect();
     let fault = |row: &Row| match row.handling.as_str() {
         "fix" if !steps.contains(&row.step) => Some("no fix at its step"),
-        "fix" => (!shown.contains(&row.name)).then_some("no case that changes data"),
-        "nesting" | "world" | "none" => row.note.is_empty().then_some("no reason"),
+        "fix" | "world" => (!shown.contains(&row.name)).then_some("no case that changes data"),
+        "nesting" | "none" => row.note.is_empty().then_some("no reason"),
         _ => Some("unknown handling"),
     };
     let faults: Vec<_> = rows().iter().filter_map(|row| Some(format!("{}: {}", row.name, fault(row)?))).collect();
@@ -58,7 +58,7 @@ fn every_fix_and_case_belongs_to_a_row() {
     for (step, kind) in upgrade::steps() {
         assert!(rows.iter().any(|row| row.step == step && row.handling == "fix"), "no row for {kind} fix {step}");
     }
-    for case in case::all() {
+    for case in case::with_worlds() {
         assert!(names.contains(&case.row), "{}: no row is named {}", case.place, case.row);
     }
 }

@@ -73,6 +73,44 @@ fn structure_templates_match_the_games_by_position() {
     assert_eq!(compared, 21);
 }
 
+/// The data versions, up to `to`, whose fixes change a record.
+fn versions_that_change(kind: Kind, mut record: Compound, to: DataVersion) -> Vec<i32> {
+    let from = kind.version_of(&record);
+    let versions: BTreeSet<_> = chunkproof::upgrade::steps().map(|(step, _)| step.version).collect();
+    let changes = |version: &DataVersion| {
+        let next = upgrade(kind, record.clone(), *version);
+        record.insert("DataVersion", version.0);
+        std::mem::replace(&mut record, next) != record
+    };
+    versions
+        .into_iter()
+        .filter(|&version| from < version && version <= to)
+        .filter(changes)
+        .map(|version| version.0)
+        .collect()
+}
+
+#[test]
+#[ignore = "needs CHUNKPROOF_SHARED"]
+fn the_manual_lists_the_fixes_that_the_games_output_shows() {
+    let pairs = [files(&shared("corpus/upgrade-pairs")), files(&shared("game-data/structures/26.2-rc-2"))].concat();
+    let versions = |file: &std::path::PathBuf| -> Vec<i32> {
+        let has = |words: &str| file.to_str().unwrap().contains(words);
+        if has("minestom/before/region") {
+            let each = chunks(file).into_iter();
+            each.flat_map(|(_, chunk)| versions_that_change(Kind::Chunk, chunk, DataVersion(4671))).collect()
+        } else if has("pumpkin/before") || has("26.2-rc-2") {
+            let after = file.to_str().unwrap().replace("/before/", "/after/").replace("26.2-rc-2", "26.3-snapshot-9");
+            versions_that_change(Kind::Structure, nbt(file), Kind::Structure.version_of(&nbt(after.as_ref())))
+        } else {
+            Vec::new()
+        }
+    };
+    let shown: BTreeSet<_> = pairs.par_iter().flat_map_iter(versions).collect();
+    let list = shown.iter().map(i32::to_string).collect::<Vec<_>>().join(", ");
+    assert!(std::fs::read_to_string(repo("docs/fixes.md")).unwrap().contains(&format!("| {list} |")), "{list}");
+}
+
 fn records(file: &Path) -> Vec<(Kind, String, Compound)> {
     let folder = file.parent().and_then(Path::file_name).and_then(|name| name.to_str()).unwrap();
     let kind = match (folder, file.file_name().unwrap().to_str().unwrap().rsplit_once('.')) {

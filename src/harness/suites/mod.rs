@@ -11,7 +11,7 @@ mod snbt;
 mod state_codec;
 mod store;
 mod ticks;
-mod upgrade;
+pub(super) mod upgrade;
 
 use super::Suite;
 use crate::{Error, Result};
