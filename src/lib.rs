@@ -44,7 +44,7 @@ pub mod upgrade;
 
 pub mod anvil;
 pub mod storage;
-#[cfg(feature = "store")]
+#[cfg(any(feature = "store", feature = "harness"))]
 pub mod store;
 pub mod world;
 

@@ -8,11 +8,11 @@ use walkdir::WalkDir;
 
 use super::layout::{BUKKIT_PARTS, Layout};
 use super::names::dimension_in;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::nbt::Document;
 use crate::region::{self, Region, SECTOR};
-use crate::storage::{ChunkKind, Dimension, FileKind, Origin, RegionEntry, RegionKey};
+use crate::storage::{ChunkKind, Dimension, FileKind, Origin, RegionEntry, RegionKey, is_store};
 use crate::version::DataVersion;
 use crate::{compression, durable, text};
 
@@ -24,7 +24,9 @@ pub(super) fn discover(path: &Path, limits: &Limits) -> Result<(PathBuf, PathBuf
     let metadata = fs::metadata(path).in_file(path)?;
     let path: PathBuf = path.components().collect();
     if metadata.is_dir() {
+        refuse_store(&path)?;
         let (root, layout) = folder(&path, limits)?;
+        refuse_store(&root)?;
         return Ok((root.clone(), root, layout));
     }
     let (root, name) = (durable::parent(&path).to_owned(), PathBuf::from(path.file_name().unwrap_or_default()));
@@ -36,6 +38,16 @@ pub(super) fn discover(path: &Path, limits: &Limits) -> Result<(PathBuf, PathBuf
     let key =
         RegionKey { dimension: Dimension::OVERWORLD, kind: kind_of(&root, std::slice::from_ref(&path), limits), pos };
     Ok((path, root, Layout::Region(RegionEntry { key, path: name })))
+}
+
+/// A store has a `level.dat` too, and would pass for a world with no chunks.
+fn refuse_store(folder: &Path) -> Result<()> {
+    let advice = if cfg!(feature = "store") {
+        "an engine store, where an Anvil world is needed; name it itself to read it, or use `store export`"
+    } else {
+        "an engine store, which needs chunkproof's `store` feature"
+    };
+    if is_store(folder) { Err(Error::new(ErrorKind::Unsupported, advice).at(folder.display())) } else { Ok(()) }
 }
 
 /// Below 256 MiB a region starts with a zero, which no NBT file and no codec does.

@@ -54,10 +54,7 @@ impl fmt::Display for Exported {
 /// # Ok::<(), chunkproof::Error>(())
 /// ```
 pub fn export(source: &dyn Storage, destination: &Path, transform: &Transform<'_>) -> Result<Exported> {
-    if let Some(journal) = source.unfinished_save() {
-        let advice = "a save was cut short, so some files may be old and some new; `repair` writes a whole copy";
-        return Err(Error::new(ErrorKind::Conflict, advice).at(journal.display()));
-    }
+    refuse_unfinished(source)?;
     match source.form() {
         Form::Region if let [entry] = &source.regions()?[..] => {
             let path = region::export_path(destination, entry.key.pos)?;
@@ -125,7 +122,7 @@ fn copy_region(
     transform: &Transform<'_>,
 ) -> Result<(u64, Vec<String>)> {
     let region = storage::open_listed(source, entry)?;
-    write_region(staged, to, entry.key.pos, &region.chunks(), &|pos| match region.read(pos)? {
+    write_region(staged, to, entry.key.pos, &region.chunks(), &|pos| match region.read_to_export(pos)? {
         Some(payload) => transform(&entry.key.chunk(pos), payload).with_place(|| region.place(pos)),
         None => Ok(None),
     })
@@ -153,6 +150,14 @@ fn write_region(
         }
     }
     Ok((written, writer.finish()?))
+}
+
+/// A copy of a world whose save was cut short would look whole.
+pub(crate) fn refuse_unfinished(source: &dyn Storage) -> Result<()> {
+    let advice = "a save was cut short, so some files may be old and some new; `repair` writes a whole copy";
+    source
+        .unfinished_save()
+        .map_or(Ok(()), |journal| Err(Error::new(ErrorKind::Conflict, advice).at(journal.display())))
 }
 
 /// A copy inside its own source would change the source, and become part of it.

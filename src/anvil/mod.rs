@@ -28,6 +28,8 @@ pub(crate) use layout::BUKKIT_PARTS;
 use layout::Layout;
 pub use names::{dimension_folder, modern_name};
 pub use transaction::Transaction;
+#[cfg(feature = "store")]
+pub(crate) use {export::refuse_unfinished, names::old_dimension_folder};
 
 use crate::durable::{Disk, RealDisk, platform};
 use crate::error::{Context, ErrorKind, Result};
@@ -71,7 +73,8 @@ impl Anvil {
     /// The world that a `level.dat` stands for. Any other path, and a `level.dat` with no world around it, is itself.
     pub fn world_of(path: &Path) -> &Path {
         let folder = crate::durable::parent(path);
-        if path.ends_with("level.dat") && path.is_file() && discover::has_dimensions(folder) { folder } else { path }
+        let around = || discover::has_dimensions(folder) || crate::storage::is_store(folder);
+        if path.ends_with("level.dat") && path.is_file() && around() { folder } else { path }
     }
 
     /// The same, saving through another file layer.

@@ -11,7 +11,7 @@ pub fn dimension_folder(dimension: &Dimension) -> String {
 }
 
 /// A dimension's folder before 26.1.
-pub(super) fn old_dimension_folder(dimension: &Dimension) -> String {
+pub(crate) fn old_dimension_folder(dimension: &Dimension) -> String {
     match dimension.id() {
         "minecraft:overworld" => String::new(),
         "minecraft:the_nether" => "DIM-1".into(),

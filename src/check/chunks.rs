@@ -1,6 +1,6 @@
 //! Checking regions and the chunks in them.
 
-use super::uuids::{self, Entity};
+use super::uuids::Entity;
 use super::{Damage, Finding, Place};
 use crate::block::Registry;
 use crate::chunk::{Blocks, ChunkRef};
@@ -72,7 +72,7 @@ impl<'a> Tally<'a> {
                 self.findings
                     .push(Finding { stated: Some(stated), ..Finding::new(Damage::WrongSlot, place(), message) });
             }
-            None => uuids::collect(root, &mut |uuid| self.entities.push(Entity { uuid, region: entry, pos })),
+            None => crate::chunk::each_uuid(root, &mut |uuid| self.entities.push(Entity { uuid, region: entry, pos })),
         }
         if kind == ChunkKind::Terrain { check_terrain(root) } else { Ok(()) }
     }

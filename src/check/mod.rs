@@ -21,7 +21,7 @@ use serde::Serialize;
 
 pub(crate) use files::check_file;
 pub use finding::{Damage, Finding, Place};
-pub(crate) use uuids::{Duplicate, ENTITY_LISTS, uuid_of};
+pub(crate) use uuids::Duplicate;
 
 use crate::error::Result;
 use crate::storage::{self, Storage};

@@ -22,6 +22,7 @@
 mod biome_array;
 mod count;
 mod edit;
+mod entities;
 mod entry;
 mod layer;
 mod numeric;
@@ -31,6 +32,7 @@ mod view;
 pub use biome_array::BiomeArray;
 pub use count::BlockCounts;
 pub use edit::Chunk;
+pub(crate) use entities::{ENTITY_LISTS, each_uuid, uuid_of};
 pub use entry::{StateRef, palette_entry};
 pub use numeric::Numeric;
 pub use section::{Blocks, Paletted, SectionRef};

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use chunkproof::Result;
 use chunkproof::anvil::Anvil;
 use chunkproof::diff::{Comparison, Options, Outcome, Pattern, Profile};
 use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
+use chunkproof::{Result, patch};
 
 use super::source::Source;
 use super::{Global, Status, output};
@@ -39,6 +39,9 @@ pub struct Args {
     /// Folder for report.json, junit.xml and report.html, which has a map of each dimension
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Save what B changed, removals included, as a new store; `store apply` puts it on A
+    #[arg(long, value_name = "STORE", conflicts_with = "shard")]
+    patch: Option<PathBuf>,
 }
 
 /// The flags that say what counts as the same.
@@ -79,6 +82,7 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
     }
     let (a, b) = (args.source.storage(paths[0], global)?, args.source.storage(paths[1], global)?);
     note_if_alone(paths[0]);
+    args.patch.iter().try_for_each(|store| patch::check_destination(&*a, &*b, store))?;
 
     let bar = output::progress(0, "regions and files");
     let comparison = Comparison {
@@ -96,6 +100,9 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
     let outcome = comparison.run(&*a, &*b);
     bar.finish_and_clear();
     let mut outcome = outcome?;
+    if let Some(store) = &args.patch {
+        output::note(patch::save(&*a, &*b, &outcome, store)?);
+    }
     if let (true, Some(known), Some(file)) = (args.update_known, &known, &args.known) {
         let updated = outcome.accept(known);
         updated.write(file)?;

@@ -30,3 +30,5 @@ pub use pattern::Pattern;
 pub use record::{Comparer, Differences, chunks, files};
 pub use text::left_out_in_words;
 pub use walk::Progress;
+#[cfg(feature = "store")]
+pub(crate) use walk::{content_of, hash_bytes};

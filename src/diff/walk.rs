@@ -127,7 +127,7 @@ fn jobs<'a, const N: usize>(
 }
 
 /// How a file is read, going by its name. `None` for one that only has bytes.
-pub(super) fn content_of(file: &FileEntry) -> Option<fn(&[u8]) -> Content<'_>> {
+pub(crate) fn content_of(file: &FileEntry) -> Option<fn(&[u8]) -> Content<'_>> {
     let lone_json = file.name == FileEntry::ALONE && file.path.extension().is_some_and(|extension| extension == "json");
     if lone_json || file.kind().is_json() {
         Some(|bytes| Content::Json(bytes))
@@ -137,7 +137,7 @@ pub(super) fn content_of(file: &FileEntry) -> Option<fn(&[u8]) -> Content<'_>> {
 }
 
 /// The size of a file, and the hash of its canonical form as mere bytes. It is never all in memory.
-pub(super) fn hash_bytes(storage: &dyn Storage, file: &FileEntry) -> Result<(u64, blake3::Hash)> {
+pub(crate) fn hash_bytes(storage: &dyn Storage, file: &FileEntry) -> Result<(u64, blake3::Hash)> {
     hash_stream(storage.open_file(file)?).with_place(|| storage.file_place(file))
 }
 

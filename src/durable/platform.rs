@@ -52,6 +52,12 @@ mod os {
 
     use rustix::io::Errno;
 
+    /// A path from the bytes of its name, if this system can have such a name.
+    #[cfg(feature = "store")]
+    pub(crate) fn path_from_bytes(bytes: &[u8]) -> Option<std::path::PathBuf> {
+        Some(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into())
+    }
+
     pub(crate) fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         file.read_exact_at(buffer, offset)
     }
@@ -139,6 +145,12 @@ mod os {
     use std::io;
     use std::os::windows::fs::{FileExt, MetadataExt};
     use std::path::Path;
+
+    /// A colon would name a drive or a stream.
+    #[cfg(feature = "store")]
+    pub(crate) fn path_from_bytes(bytes: &[u8]) -> Option<std::path::PathBuf> {
+        str::from_utf8(bytes).ok().filter(|text| !text.contains(':')).map(Into::into)
+    }
 
     pub(crate) fn read_at(file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let mut done = 0;

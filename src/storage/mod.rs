@@ -26,6 +26,14 @@ use crate::pos::ChunkPos;
 use crate::region::{Payload, Region};
 use crate::text::counted;
 
+/// The file that makes a folder an engine store.
+pub const STORE_DATABASE: &str = "chunkproof.sqlite";
+
+/// Whether a folder is an engine store, sound or not.
+pub fn is_store(folder: &Path) -> bool {
+    folder.join(STORE_DATABASE).symlink_metadata().is_ok()
+}
+
 /// What kind of thing was opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -131,6 +139,12 @@ pub trait StoredRegion: Send + Sync {
 
     /// A chunk as stored, or `None` if it is absent. An error names its place, and says nothing of other chunks.
     fn read(&self, pos: ChunkPos) -> Result<Option<Payload>>;
+
+    /// A chunk as a region file should get it. A store, which reads uncompressed, gives the codec that the
+    /// chunk came in, and refuses one that Anvil cannot hold.
+    fn read_to_export(&self, pos: ChunkPos) -> Result<Option<Payload>> {
+        self.read(pos)
+    }
 
     /// A chunk, as errors name it.
     fn place(&self, pos: ChunkPos) -> String;
