@@ -201,10 +201,10 @@ fn a_failure_of_format_1_still_replays() {
 }
 
 #[test]
-fn an_older_library_is_not_held_to_new_numbers_in_an_array() {
+fn an_older_library_is_not_held_to_new_grammar_in_an_array_or_under_a_repeated_key() {
     let suite = SUITES.iter().find(|suite| suite.name() == "snbt").unwrap();
     let plan = Plan { data_version: Some(DataVersion(3955)), ..Plan::default() };
-    let texts = ["[B;6b]", "[L;-1L]", "[I;16]", "[B;6sB]", "[L;1ul]", "[I;0x10]", "[I;1_0]"];
-    let held = texts.map(|text| suite.applies(&Request::new(&Parse::of(text)), &plan));
-    assert_eq!(held, [true, true, true, false, false, false, false]);
+    let is_held = |text| suite.applies(&Request::new(&Parse::of(text)), &plan);
+    assert_eq!(["[B;6b]", "[L;-1L]", "[I;16]", "{a:[1,2],a:3}"].map(is_held), [true; 4]);
+    assert_eq!(["[B;6sB]", "[L;1ul]", "[I;0x10]", "[I;1_0]", "{a:[1,x],a:3}"].map(is_held), [false; 5]);
 }

@@ -115,6 +115,9 @@ pub(super) fn classify(text: &str) -> Feature {
     }
     if let Some(value) = &value {
         visit(value, &mut features);
+        if let Some(whole) = with_distinct_keys(&words) {
+            visit(&whole, &mut features);
+        }
     }
     let rarest = features.into_iter().rev().max_by_key(|feature| feature.0);
     rarest.unwrap_or_else(|| (Grammar::Shared, value.as_ref().map_or("invalid text", subject)))
@@ -123,6 +126,13 @@ pub(super) fn classify(text: &str) -> Feature {
 /// Whether `text`, which has `value` now, had it before 1.21.5.
 fn reads_as_before(text: &str, value: Option<&Value>) -> bool {
     value == snbt::parse_older(text, &Limits::DEFAULT).ok().as_ref()
+}
+
+/// The value with its keys renamed, so that it also holds what a repeated key replaces. That must be parsed too.
+fn with_distinct_keys(words: &[&str]) -> Option<Value> {
+    words.iter().filter(|word| **word == ":").nth(1)?;
+    let renamed = |at: usize| if words.get(at + 1) == Some(&":") { format!("k{at}") } else { words[at].into() };
+    (0..words.len()).map(renamed).collect::<String>().parse().ok()
 }
 
 fn has_suffix_of(array: &str, item: &str) -> bool {
