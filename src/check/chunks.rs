@@ -8,9 +8,8 @@ use crate::error::{Context, Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::nbt::{CompoundRef, Document};
 use crate::pos::ChunkPos;
-use crate::region::{Payload, Region, SLOTS, stated_position};
-use crate::storage::{ChunkKind, RegionEntry, Stop, StoredRegion};
-use crate::text::counted;
+use crate::region::{Payload, stated_position};
+use crate::storage::{ChunkKind, RegionEntry, Stop, Storage, StoredRegion};
 use crate::version::DataVersion;
 
 /// From here on, the game takes a chunk with no `Status` to be absent.
@@ -27,17 +26,14 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn visit(&mut self, entry: &'a RegionEntry, stop: Stop<'_>, limits: &Limits) -> Result<()> {
+    pub fn visit(&mut self, entry: &'a RegionEntry, stop: Stop<'_>, storage: &dyn Storage) -> Result<()> {
         let (pos, checked) = match stop {
             Stop::Unopened(error) if error.kind() == ErrorKind::Malformed => {
-                (None, Err((Damage::BadHeader, Error::malformed(error.message()))))
+                let damage = if storage.region(&entry.key).is_ok() { Damage::LostHeader } else { Damage::BadHeader };
+                (None, Err((damage, Error::malformed(error.message()))))
             }
             Stop::Unopened(error) => return Err(error),
-            Stop::Empty(region) => {
-                let checked = region.as_file().map_or(Ok(()), |file| check_empty(file, entry.key.kind));
-                (None, checked.map_err(|error| (Damage::LostHeader, error)))
-            }
-            Stop::Chunk(region, pos) => (Some(pos), self.chunk(entry, &*region, pos, limits)),
+            Stop::Chunk(region, pos) => (Some(pos), self.chunk(entry, &*region, pos, storage.limits())),
         };
         if let Err((damage, error)) = checked {
             self.findings.push(Finding::of_error(damage, Place::in_region(entry, pos), error)?);
@@ -86,24 +82,6 @@ fn read(region: &dyn StoredRegion, pos: ChunkPos) -> Checked<Option<Payload>> {
     let damage =
         || if file.is_external(pos) && file.codec(pos).is_some() { Damage::MissingMcc } else { Damage::BadRecord };
     file.record(pos).map_err(|error| (damage(), error))
-}
-
-/// A header with no entries is sound unless it should have some.
-fn check_empty(file: &Region, kind: ChunkKind) -> Result<()> {
-    let mut slots = (0..SLOTS).map(|slot| file.pos().chunk(slot));
-    // The game clears an entity chunk that has emptied, stamps its slot, and leaves its record behind.
-    if kind == ChunkKind::Entities && slots.clone().any(|pos| file.timestamp(pos) != 0) || file.size() <= 8192 {
-        return Ok(());
-    }
-    let external = |pos| file.path().with_file_name(crate::region::external_name(pos)).exists();
-    match file.search()?.len() {
-        0 if !slots.any(external) => Ok(()),
-        0 => Err(Error::malformed("the header lists no chunks, but the region has .mcc files")),
-        records => Err(Error::malformed(format!(
-            "the header lists no chunks, but the sectors hold {}",
-            counted(records as u64, "record")
-        ))),
-    }
 }
 
 fn check_terrain(root: CompoundRef<'_>) -> Checked<()> {

@@ -59,7 +59,7 @@ pub fn check(storage: &dyn Storage, progress: &(dyn Fn() + Sync)) -> Result<Repo
     let mut entities = Vec::new();
     let tallies =
         storage::share_out(storage::stops(storage, &regions), chunks::Tally::default, |tally, (entry, stop)| {
-            tally.visit(entry, stop, storage.limits()).map(|()| progress())
+            tally.visit(entry, stop, storage).map(|()| progress())
         })?;
     for tally in tallies {
         report.chunks += tally.chunks;

@@ -1,11 +1,35 @@
 //! Finding records without the header.
 
-use super::header::{Location, SECTOR};
-use super::{MAX_INLINE, RECORD_HEAD, Region};
+use super::header::{HEADER, Location, SECTOR};
+use super::{MAX_INLINE, RECORD_HEAD, Region, SLOTS, external_name};
 use crate::compression::Codec;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::text::counted;
 
 impl Region {
+    /// A header with no entries is sound unless it should have some. `may_empty` is for entity regions: the game
+    /// clears an entity chunk that has emptied, stamps its slot, and leaves its record behind.
+    pub(crate) fn refuse_lost_header(&self, may_empty: bool) -> Result<()> {
+        if self.chunks().next().is_some() || self.size() <= HEADER as u64 {
+            return Ok(());
+        }
+        let mut slots = (0..SLOTS).map(|slot| self.pos().chunk(slot));
+        let stamped = slots.clone().any(|pos| self.timestamp(pos) != 0);
+        if may_empty && stamped {
+            return Ok(());
+        }
+        let why = match self.search()?.len() as u64 {
+            0 if slots.any(|pos| self.path().with_file_name(external_name(pos)).exists()) => {
+                "the region has .mcc files".into()
+            }
+            0 if stamped => return Ok(()),
+            // What a crash leaves of a file whose size reached the disk before its data did.
+            0 => format!("{} follow it", counted(self.size() - HEADER as u64, "byte")),
+            records => format!("the sectors hold {}", counted(records, "record")),
+        };
+        Err(Error::malformed(format!("the header lists no chunks, but {why}")))
+    }
+
     /// Every sector that starts as an inline record does: with a length, a codec, and that codec's first bytes.
     /// Some will be stale, and some partly overwritten.
     pub(crate) fn search(&self) -> Result<Vec<Location>> {

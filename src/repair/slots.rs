@@ -121,6 +121,9 @@ impl Search {
         );
         let salvage = salvage::search(file, key, wanted, plan.source.limits())?;
         let header_lost = file.chunks().next().is_none();
+        if header_lost && salvage.whole.is_empty() && salvage.broken.is_empty() {
+            plan.set_aside(region, "the header lists no chunks, and none was found in the sectors");
+        }
         for found in
             salvage.whole.into_iter().filter(|found| found.record.at.is_none_or(|at| !known.contains(&at.sector)))
         {

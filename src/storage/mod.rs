@@ -173,12 +173,17 @@ impl StoredRegion for Region {
     }
 }
 
-/// Opens a region that was listed a moment ago.
+/// Opens a region that was listed a moment ago, to read all of it. A file that has lost its header is an error,
+/// or it would be copied, hashed and counted as a region with no chunks.
 pub fn open_listed<'a>(storage: &'a dyn Storage, region: &RegionEntry) -> Result<Box<dyn StoredRegion + 'a>> {
-    storage.region(&region.key)?.ok_or_else(|| {
+    let opened = storage.region(&region.key)?.ok_or_else(|| {
         Error::new(ErrorKind::Conflict, "it was removed while the world was being read")
             .at(storage.path().join(&region.path).display())
-    })
+    })?;
+    if let Some(file) = opened.as_file() {
+        file.refuse_lost_header(region.key.kind == ChunkKind::Entities).in_file(file.path())?;
+    }
+    Ok(opened)
 }
 
 /// `2 regions, 90 chunks and 1 other file`.

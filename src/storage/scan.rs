@@ -47,7 +47,6 @@ pub fn fold<T: Send>(
 ) -> Result<Vec<T>> {
     share_out(stops(storage, regions), start, |total, (entry, stop)| match stop {
         Stop::Unopened(error) => visit(total, Err(error)),
-        Stop::Empty(_) => Ok(()),
         Stop::Chunk(region, pos) => {
             let Some(read) = region.read(pos).transpose() else { return Ok(()) };
             let (key, limits) = (entry.key.chunk(pos), storage.limits());
@@ -59,7 +58,6 @@ pub fn fold<T: Send>(
 /// One piece of work in a scan.
 pub(crate) enum Stop<'a> {
     Unopened(Error),
-    Empty(Arc<dyn StoredRegion + 'a>),
     Chunk(Arc<dyn StoredRegion + 'a>, ChunkPos),
 }
 
@@ -70,10 +68,7 @@ pub(crate) fn stops<'a>(
 ) -> impl Iterator<Item = (&'a RegionEntry, Stop<'a>)> + Send {
     regions.iter().flat_map(move |entry| match open_listed(storage, entry).map(Arc::<dyn StoredRegion>::from) {
         Err(error) => vec![(entry, Stop::Unopened(error))],
-        Ok(region) => match &region.chunks()[..] {
-            [] => vec![(entry, Stop::Empty(region))],
-            chunks => chunks.iter().map(|&pos| (entry, Stop::Chunk(Arc::clone(&region), pos))).collect(),
-        },
+        Ok(region) => region.chunks().into_iter().map(|pos| (entry, Stop::Chunk(Arc::clone(&region), pos))).collect(),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Bad input and bad surroundings, as `docs/limits.md` states them.
 #![cfg(all(feature = "cli", unix))]
 
+mod damage;
 mod endings;
 mod growth;
 mod limits;

@@ -10,8 +10,9 @@ const RUNS: usize = if cfg!(debug_assertions) { 300 } else { 5000 };
 fn run(target: &Target) {
     let seeds = (target.seeds)(&support::repo(""));
     let (mutator, mut rng) = (Mutator::new(target.shape, &seeds), Rng::with_seed(5023));
-    let mut accepted = 0;
-    for _ in 0..RUNS {
+    // Each repair syncs files to the disk.
+    let (runs, mut accepted) = (if target.name == "repair" { 100 } else { RUNS }, 0);
+    for _ in 0..runs {
         let mut input = rng.choice(&seeds).unwrap().clone();
         for _ in 0..rng.u8(..3) {
             input =
@@ -20,7 +21,7 @@ fn run(target: &Target) {
         let checked = std::panic::catch_unwind(|| (target.check)(&input));
         accepted += usize::from(checked.unwrap_or_else(|_| panic!("on the input b\"{}\"", input.escape_ascii())));
     }
-    assert!((RUNS / 10..RUNS).contains(&accepted), "{accepted} of {RUNS} inputs were accepted");
+    assert!((runs / 10..runs).contains(&accepted), "{accepted} of {runs} inputs were accepted");
 }
 
 #[test]

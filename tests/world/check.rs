@@ -87,6 +87,13 @@ fn an_entity_region_that_the_game_emptied_is_sound() {
 }
 
 #[test]
+fn a_region_that_a_crash_left_as_zeros_has_lost_its_header() {
+    let folder = Folder::with_world();
+    assert_eq!(found(folder.file("world/region/r.1.0.mca", [0; 8192])), []);
+    assert_eq!(found(folder.file("world/region/r.1.0.mca", [0; 20_480])), [("lost-header", None)]);
+}
+
+#[test]
 fn a_uuid_is_a_duplicate_within_its_dimension_in_either_form_and_in_passengers() {
     let folder = Folder::with_world();
     let old_form = compound! { "UUIDMost": 0i64, "UUIDLeast": 1i64 };

@@ -7,6 +7,7 @@ mod nbt;
 mod palette;
 mod protocol;
 mod region;
+mod repair;
 mod seeds;
 mod snbt;
 mod upgrade;
@@ -30,6 +31,7 @@ pub const TARGETS: &[Target] = &[
     nbt::TARGET,
     snbt::TARGET,
     region::TARGET,
+    repair::TARGET,
     lz4::TARGET,
     palette::TARGET,
     chunk::TARGET,

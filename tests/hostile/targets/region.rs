@@ -11,16 +11,18 @@ use super::{LIMITS, Shape, Target};
 
 pub const TARGET: Target = Target { name: "region", check, seeds: |_| seeds(), shape: Shape::Bytes };
 
-const POS: RegionPos = RegionPos::new(-1, 2);
+pub const POS: RegionPos = RegionPos::new(-1, 2);
 const SLOTS: [usize; 6] = [0, 1, 31, 32, 500, 1023];
 const HEAD: usize = SLOTS.len() * 4 + 2;
 const PIECE: usize = 128;
 
 fn nbt(slot: usize) -> Vec<u8> {
-    compound! { "xPos": POS.chunk(slot).x, "zPos": POS.chunk(slot).z, "Status": "full" }.to_bytes().unwrap()
+    compound! { "xPos": POS.chunk(slot).x, "zPos": POS.chunk(slot).z, "DataVersion": 5023, "Status": "full" }
+        .to_bytes()
+        .unwrap()
 }
 
-fn seeds() -> Vec<Vec<u8>> {
+pub fn seeds() -> Vec<Vec<u8>> {
     let seed = |turn: usize| {
         let mut seed = vec![0; HEAD];
         for (index, slot) in SLOTS.into_iter().enumerate().take(turn % SLOTS.len() + 1) {
@@ -37,7 +39,7 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 /// The region's file, and a `.mcc` file for the first two slots.
-fn expand(input: &[u8]) -> Option<Files> {
+pub fn expand(input: &[u8]) -> Option<Files> {
     let (head, pieces) = input.split_first_chunk::<HEAD>()?;
     let mut file = vec![0; 2 * SECTOR];
     for (slot, entry) in SLOTS.iter().zip(head.chunks(4)) {
