@@ -109,7 +109,7 @@ fn a_file_of_two_gibibytes_is_refused_unread() {
     }
     let lines = OWN_FILE_READERS.iter().map(|line| format!("{line} huge.json"));
     for line in lines.chain(
-        ["nbt-copy huge.json out", "set-block world 0 0 0 dirt", "run --out out --reference huge.jsonl.gz"]
+        ["nbt-copy huge.json copy", "set-block world 0 0 0 dirt", "run --out out --reference huge.jsonl.gz"]
             .map(String::from),
     ) {
         capped(&folder, &line).fails_with("larger than the limit");
