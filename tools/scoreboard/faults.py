@@ -49,7 +49,7 @@ FAULTS = [
     Fault("nbtlib", "accepts a file that ends early", NBT, "reject-truncated", "ends early"),
     Fault("prismarine-nbt", "turns an emoji into U+FFFD", NBT, "string-kept", EMOJI),
     Fault("prismarine-nbt", "turns NUL into U+FFFD", NBT, "string-kept", NUL),
-    Fault("prismarine-nbt", "writes junk for the key __proto__", NBT, "readable-output", "__proto__"),
+    Fault("prismarine-nbt", "writes junk for the key __proto__", NBT, "keys-kept", "__proto__"),
     Fault("quartz_nbt", "refuses a lone surrogate", NBT, "accept-valid", SURROGATE),
     Fault("quartz_nbt", "panics on a negative length", NBT, "crash", "a negative length"),
     Fault("simdnbt::borrow", "drops the length of a list of lists", NBT, "readable-output", r"\[\["),

@@ -64,9 +64,9 @@ PEERS = {
         Peer(
             "prismarine-chunk",
             "JavaScript",
-            "A column made from NBT and turned back by prismarine-provider-anvil, at 1.21.1; that refuses "
-            "26.x as an unsupported version. A column holds blocks, biomes, light and block entities, and by "
-            "design nothing else.",
+            "A column made from NBT and turned back by prismarine-provider-anvil, at 1.21.1; that refuses 26.x as an "
+            "unsupported version. A column holds blocks, biomes, light and block entities, and by design nothing else. "
+            "With prismarine-nbt 2.8.0, `isLightOn` is written as an End tag, which cuts off the keys after it.",
             data_version=3955,
         ),
         Peer(
