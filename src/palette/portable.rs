@@ -79,11 +79,15 @@ fn pack_width<const BITS: usize, const EACH: usize>(cells: &[u16], words: &mut [
 }
 
 pub(super) fn pack_spanning(bits: usize, cells: &[u16], words: &mut [i64]) {
-    for (cell, &index) in cells.iter().enumerate() {
-        let (word, shift) = (cell * bits / 64, cell * bits % 64);
-        words[word] |= i64::from(index) << shift;
-        if shift + bits > 64 {
-            words[word + 1] |= i64::from(index) >> (64 - shift);
+    // Four values fit a word at any width, and a section's bits fill a whole number of words.
+    let (mut pending, mut filled, mut word) = (0u128, 0, 0);
+    for &[a, b, c, d] in cells.as_chunks::<4>().0 {
+        let four = u64::from(a) | u64::from(b) << bits | u64::from(c) << (2 * bits) | u64::from(d) << (3 * bits);
+        pending |= u128::from(four) << filled;
+        filled += 4 * bits;
+        if filled >= 64 {
+            words[word] = pending as i64;
+            (pending, filled, word) = (pending >> 64, filled - 64, word + 1);
         }
     }
 }

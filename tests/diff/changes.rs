@@ -1,8 +1,10 @@
 //! Any one change is found, placed, and moves the canonical form, however the rest is disguised.
 
 use chunkproof::chunk::Chunk;
-use chunkproof::nbt::{Compound, Value};
-use chunkproof::{ChunkPos, Limits};
+use chunkproof::diff::{Comparer, Content, Options};
+use chunkproof::nbt::{Compound, Value, compound};
+use chunkproof::palette::{Format, order_by_first_use};
+use chunkproof::{ChunkPos, DataVersion, Limits};
 use proptest::prelude::*;
 
 use crate::disguise::Shuffler;
@@ -103,6 +105,28 @@ proptest! {
     #[test]
     fn a_disguise_alone_changes_nothing(sample in samples()) {
         prop_assert_eq!(sample.lines(|_| ()), [""; 0]);
+    }
+
+    /// Unlike the samples', these cells are sparse, so that entries are first used anywhere in a section, or never.
+    #[test]
+    fn a_container_is_rebuilt_in_order_of_first_use(
+        version in prop::sample::select(&[1631, 2586][..]),
+        size in prop::sample::select(&[2u16, 9, 16, 17, 40, 300][..]),
+        placed in prop::collection::vec((0..4096usize, any::<u16>()), 1..60),
+    ) {
+        let mut cells = vec![size - 1; 4096];
+        placed.iter().for_each(|&(cell, index)| cells[cell] = index % size);
+        // Its keys are in order.
+        let chunk = |states: &[u16], cells: &[u16]| {
+            let palette = Value::list(states.iter().map(|state| compound! { "Name": format!("mod:{state}") }));
+            let words = Format::of_blocks(DataVersion(version)).pack(states.len(), cells).unwrap();
+            let section = compound! { "BlockStates": words, "Palette": palette, "Y": 0i8 };
+            compound! { "DataVersion": version, "Level": compound! { "Sections": Value::list([section]) } }.to_bytes().unwrap()
+        };
+        let stored = chunk(&Vec::from_iter(0..size), &cells);
+        let order = order_by_first_use(&mut cells, size.into());
+        let mut comparer = Comparer::new(&Options::default());
+        prop_assert!(comparer.canonical(Content::Chunk(&stored)).unwrap()[2..] == chunk(&order, &cells)[3..]);
     }
 
     #[test]

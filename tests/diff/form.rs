@@ -41,6 +41,12 @@ fn spellings_that_load_alike_are_the_same() {
             "0a0000 09 0001 61 06 00000001 7ff0000000000001 00",
         ),
         ("zeros", "0a0000 06 0001 61 8000000000000000 00", "0a0000 06 0001 61 0000000000000000 00"),
+        (
+            "zeros in a list",
+            "0a0000 09 0001 61 05 00000002 3f800000 80000000 00",
+            "0a0000 09 0001 61 05 00000002 3f800000 00000000 00",
+        ),
+        ("empty lists of numbers", "0a0000 09 0001 61 03 00000000 00", "0a0000 09 0001 61 06 00000000 00"),
         ("empty lists", "0a0000 09 0001 61 0a 00000000 00", "0a0000 09 0001 61 00 00000000 00"),
         ("NUL", "0a0000 08 0001 61 0002 c080 00", "0a0000 08 0001 61 0001 00 00"),
         ("an overlong key", "0a0000 01 0002 c1a2 01 01 0001 63 02 00", "0a0000 01 0001 63 02 01 0001 62 01 00"),
@@ -124,6 +130,20 @@ fn a_wrong_width_is_a_difference_that_gives_both_lengths() {
         chunk_lines(&right, &wrong),
         ["section 0: block_states: cannot be read in B: 64 longs, expected 256 for a palette of 2"]
     );
+}
+
+#[test]
+fn an_index_past_the_palette_is_never_renumbered_away() {
+    let chunk = |palette: &str, last: i64| {
+        let mut chunk = snbt(&one_state(5023, palette));
+        let words = [vec![0x10; 255], vec![last << 60]].concat();
+        at(&mut chunk, "sections.0.block_states").as_compound_mut().unwrap().insert("data", words);
+        chunk
+    };
+    for index in [2, 15] {
+        let lines = chunk_lines(&chunk("stone,dirt", 0), &chunk("stone,dirt", index));
+        assert!(lines[0].ends_with(&format!("cell 4095 holds index {index}, past a palette of 2")), "{lines:?}");
+    }
 }
 
 #[test]

@@ -125,6 +125,16 @@ fn leaving_out_every_chunk_is_an_error_even_for_identical_worlds() {
 }
 
 #[test]
+fn a_chunk_in_a_file_of_its_own_is_compared_even_if_unfinished() {
+    let folder = tempdir().unwrap();
+    write_nbt(folder.path(), "a/chunk.nbt", "{DataVersion:3955,xPos:0,Status:noise,LastUpdate:1L,n:1}");
+    write_nbt(folder.path(), "b/chunk.nbt", "{DataVersion:3955,xPos:0,Status:noise,LastUpdate:2L,n:2}");
+    let [a, b] = ["a", "b"].map(|side| folder.path().join(side));
+    assert_eq!(details(&outcome_with(&a, &b, &two_runs()).unwrap()), ["chunk.nbt: n: 1 -> 2"]);
+    assert_ne!(digest_of(&a, &two_runs()), digest_of(&b, &two_runs()));
+}
+
+#[test]
 fn a_path_leaves_out_what_it_names_and_no_more() {
     let record = |n: i32| format!("{{a:{{b:{n},bc:{n}}},l:[{{b:{n}}},{{b:{n}}}],'x.y':{n},v:[0,{n},0,0,0]}}");
     let all = ["a.b", "a.bc", "l[0].b", "l[1].b", "v[1]", r#""x.y""#];

@@ -124,10 +124,9 @@ impl Gathered {
                     }
                 }
             }
-            Job::File { name, .. } => match hashes[..] {
-                [Some(hash)] => drop(self.digest.files.insert(name.clone(), hash.to_string())),
-                _ => *self.digest.left_out.entry(Rules::UNFINISHED.into()).or_default() += 1,
-            },
+            Job::File { name, .. } => {
+                self.digest.files.extend(hashes.iter().flatten().map(|hash| (name.clone(), hash.to_string())));
+            }
         }
     }
 

@@ -1,8 +1,11 @@
 //! Paletted containers as the game saves them: distinct entries in order of first use, and no others.
 
-use std::array;
+use std::mem;
+
+use smallvec::SmallVec;
 
 use super::entries::{Entries, Holding};
+use super::nibbles;
 use super::tree::Tree;
 use crate::chunk::Paletted;
 use crate::nbt::{NbtStr, Tag};
@@ -24,8 +27,6 @@ pub(super) struct Containers {
     renumbered: Vec<u16>,
     /// The canonical index of each number. Between containers, all are `UNSEEN`.
     index_of: Vec<u16>,
-    /// The stored indexes that no cell has had so far, once they are few.
-    unmet: Vec<u16>,
     cells: Vec<u16>,
 }
 
@@ -63,75 +64,95 @@ impl Containers {
     }
 
     fn repack(&mut self, stored: &Paletted<'_>, container: &mut Container) -> Option<()> {
-        let packed = stored.packed();
+        let (packed, palette) = (stored.packed(), &mut container.palette);
         let format = packed.format();
-        self.cells.resize(BLOCK_CELLS, 0);
-        packed.unpack(&mut self.cells[..format.cells()]).ok()?;
-        let in_order = self.renumber(format.cells(), &mut container.palette);
-        let bits = format.bits(container.palette.len());
+        self.renumbered.clear();
+        self.renumbered.resize(self.stored.len(), UNSEEN);
+        self.index_of.resize(self.entries.len(), UNSEEN);
+        let in_nibbles = packed.bits() == 4 && format != Format::Biomes;
+        let in_order = if in_nibbles { self.meet_nibbles(packed, palette)? } else { self.meet_cells(packed, palette)? };
+        palette.iter().for_each(|&number| self.index_of[number as usize] = UNSEEN);
+
+        let bits = format.bits(palette.len());
         if bits == packed.bits() && in_order && spare_bits_are_clear(packed) {
             container.as_stored = true;
-        } else if bits == 4 && packed.bits() == 4 && format != Format::Biomes {
-            let nibble = |index: usize| self.renumbered.get(index).map_or(0, |&index| index as u8 & 15);
-            let nibbles: [u8; 16] = array::from_fn(nibble);
-            let pairs: [[u8; 16]; 16] = nibbles.map(|high| nibbles.map(|low| high << 4 | low));
-            let pairs: &[u8; 256] = pairs.as_flattened().try_into().expect("16 by 16");
-            container.repacked.extend(packed.bytes().iter().map(|&pair| pairs[usize::from(pair)]));
+        } else if bits > 0 && in_nibbles {
+            nibbles::renumber(packed.bytes(), &self.renumbered, &mut container.repacked);
         } else if bits > 0 {
-            let cells = &mut self.cells[..format.cells()];
-            if !in_order {
-                cells.iter_mut().for_each(|cell| *cell = self.renumbered[usize::from(*cell)]);
+            let (cells, renumbered) = (&mut self.cells[..format.cells()], &self.renumbered[..]);
+            for cell in cells.iter_mut() {
+                *cell = renumbered[usize::from(*cell)];
             }
-            let words = format.pack(container.palette.len(), cells).ok()?;
-            container.repacked.extend(words.iter().flat_map(|word| word.to_be_bytes()));
+            let words = format.pack(palette.len(), cells).ok()?;
+            container.repacked.resize(words.len() * 8, 0);
+            for (bytes, word) in container.repacked.as_chunks_mut::<8>().0.iter_mut().zip(words) {
+                *bytes = word.to_be_bytes();
+            }
         }
         Some(())
     }
 
-    /// Finds the canonical palette, and says whether every index that is used stays as it is.
-    fn renumber(&mut self, cells: usize, palette: &mut Vec<u32>) -> bool {
-        self.renumbered.clear();
-        self.renumbered.resize(self.stored.len(), UNSEEN);
-        self.index_of.resize(self.entries.numbered.len(), UNSEEN);
-        self.unmet.clear();
+    /// Gives a stored index, at its first use, its place in the canonical palette. Says whether that is the same.
+    #[inline]
+    fn meet(&mut self, stored: usize, palette: &mut Vec<u32>) -> bool {
+        let number = self.stored[stored];
+        let index = &mut self.index_of[number as usize];
+        if *index == UNSEEN {
+            *index = palette.len() as u16;
+            palette.push(number);
+        }
+        self.renumbered[stored] = *index;
+        usize::from(*index) == stored
+    }
+
+    /// Meets every index that is used, and says whether all stay as they are. `None` if one is past the palette.
+    fn meet_nibbles(&mut self, packed: Packed<'_>, palette: &mut Vec<u32>) -> Option<bool> {
+        if !nibbles::all_below(packed.bytes(), self.stored.len()) {
+            return None;
+        }
+        let first_use = |index| Some(nibbles::first_cell(packed.bytes(), index)? * 16 + index);
+        let mut uses: SmallVec<[usize; 16]> = (0..self.stored.len()).filter_map(first_use).collect();
+        uses.sort_unstable();
+        Some(uses.iter().fold(true, |in_order, first| in_order & self.meet(first % 16, palette)))
+    }
+
+    /// As [`Self::meet_nibbles`], for any width. It leaves the cells unpacked.
+    fn meet_cells(&mut self, packed: Packed<'_>, palette: &mut Vec<u32>) -> Option<bool> {
+        let count = packed.format().cells();
+        self.cells.resize(BLOCK_CELLS, 0);
+        packed.unpack(&mut self.cells[..count]).ok()?;
+        let cells = mem::take(&mut self.cells);
         let (mut seen, mut in_order) = (0, true);
-        for run in self.cells[..cells].as_chunks::<RUN>().0 {
+        // The stored indexes that no cell has had so far, once they are few.
+        let mut unmet = SmallVec::<[u16; FEW]>::new();
+        for run in cells[..count].as_chunks::<RUN>().0 {
             // What the game saved is in order, and then the indexes seen are just those below `seen`.
             if in_order && run.iter().fold(true, |known, &cell| known & (cell < seen as u16)) {
                 continue;
             }
             let lacks = |&index: &u16| run.iter().fold(0u16, |hits, &cell| hits | u16::from(cell == index)) == 0;
-            if !self.unmet.is_empty() && self.unmet.iter().all(lacks) {
+            if !unmet.is_empty() && unmet.iter().all(lacks) {
                 continue;
             }
             for &cell in run {
-                let renumbered = &mut self.renumbered[usize::from(cell)];
-                if *renumbered == UNSEEN {
-                    let number = self.stored[usize::from(cell)];
-                    let index = &mut self.index_of[number as usize];
-                    if *index == UNSEEN {
-                        *index = palette.len() as u16;
-                        palette.push(number);
-                    }
-                    *renumbered = *index;
-                    in_order &= *index == cell;
+                if self.renumbered[usize::from(cell)] == UNSEEN {
+                    in_order &= self.meet(cell.into(), palette);
                     seen += 1;
                 }
             }
             if seen == self.stored.len() {
                 break;
             } else if !in_order && self.stored.len() - seen <= FEW {
-                self.unmet.clear();
                 let indexes = self.renumbered.iter().enumerate();
-                self.unmet.extend(indexes.filter(|&(_, &new)| new == UNSEEN).map(|(index, _)| index as u16));
+                unmet = indexes.filter(|&(_, &new)| new == UNSEEN).map(|(index, _)| index as u16).collect();
             }
         }
-        palette.iter().for_each(|&number| self.index_of[number as usize] = UNSEEN);
-        in_order
+        self.cells = cells;
+        Some(in_order)
     }
 
     pub fn is_air(&self, container: &Container) -> bool {
-        matches!(container.palette[..], [number] if self.entries.numbered[number as usize].air)
+        matches!(container.palette[..], [number] if self.entries.is_air(number))
     }
 
     /// Writes the entry that holds the palette.
@@ -140,7 +161,7 @@ impl Containers {
         tree.header(Tag::List, key);
         tree.list_header(tag, container.palette.len());
         for &number in &container.palette {
-            tree.put(&self.entries.numbered[number as usize].payload);
+            tree.put(self.entries.payload(number));
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Palette entries in one spelling, each worked out once.
 
-use foldhash::HashMap;
+use std::{hash::BuildHasher, ops::Range};
+
+use foldhash::{HashMap, fast::RandomState};
 
 use super::ROOMY;
 use super::tree::Tree;
@@ -69,29 +71,44 @@ impl Holding {
     }
 }
 
-/// One canonical entry.
-pub(super) struct Entry {
-    pub payload: Box<[u8]>,
-    /// Whether it is `minecraft:air` and nothing more.
-    pub air: bool,
-}
+/// A place in [`Entries::bytes`].
+type Span = Range<usize>;
 
 /// Numbers the distinct canonical entries, and knows each by the bytes that it was stored as.
 #[derive(Default)]
 pub(super) struct Entries {
-    /// For each table, compounds and then strings.
-    by_stored: [[HashMap<Box<[u8]>, Option<u32>>; 2]; 5],
+    /// Every spelling, end to end: palettes that are met again are then read in order.
+    bytes: Vec<u8>,
+    /// For each table, compounds and then strings, by their hash. Of two with one hash, the later is kept.
+    by_stored: [[HashMap<u64, (Span, Option<u32>)>; 2]; 5],
+    hasher: RandomState,
     by_payload: HashMap<Box<[u8]>, u32>,
-    pub numbered: Vec<Entry>,
-    bytes: usize,
+    /// Each one's payload, and whether it is `minecraft:air` and nothing more.
+    numbered: Vec<(Span, bool)>,
+    /// About the memory that all of this takes.
+    size: usize,
 }
 
 impl Entries {
     /// Bounds the memory. Numbers given out before this call mean nothing after it.
     pub fn trim(&mut self) {
-        if self.bytes > MOST_BYTES {
+        if self.size > MOST_BYTES {
             *self = Self::default();
         }
+    }
+
+    /// How many numbers have been given out.
+    pub fn len(&self) -> usize {
+        self.numbered.len()
+    }
+
+    #[inline]
+    pub fn payload(&self, number: u32) -> &[u8] {
+        &self.bytes[self.numbered[number as usize].0.clone()]
+    }
+
+    pub fn is_air(&self, number: u32) -> bool {
+        self.numbered[number as usize].1
     }
 
     /// The number of an entry whose wrapper has been removed, or `None` if the game would not read it.
@@ -102,13 +119,24 @@ impl Entries {
             ValueRef::String(name) => (1, name.bytes()),
             _ => return None,
         };
-        if let Some(&number) = self.by_stored[holding.table()][form].get(stored) {
-            return number;
+        let hash = self.hasher.hash_one(stored);
+        if let Some((span, number)) = self.by_stored[holding.table()][form].get(&hash)
+            && self.bytes[span.clone()] == *stored
+        {
+            return *number;
         }
+        let span = self.keep(stored);
         let number = self.learn(entry, holding);
-        self.bytes += 3 * (stored.len() + ENTRY_BYTES);
-        self.by_stored[holding.table()][form].insert(stored.into(), number);
+        self.size += 3 * (stored.len() + ENTRY_BYTES);
+        self.by_stored[holding.table()][form].insert(hash, (span, number));
         number
+    }
+
+    fn keep(&mut self, bytes: &[u8]) -> Span {
+        if !self.bytes.ends_with(bytes) {
+            self.bytes.extend_from_slice(bytes);
+        }
+        self.bytes.len() - bytes.len()..self.bytes.len()
     }
 
     #[cold]
@@ -121,10 +149,13 @@ impl Entries {
                 (state.into(), air)
             }
         };
-        let payload: Box<[u8]> = payload(&spelled)?.into();
-        Some(*self.by_payload.entry(payload).or_insert_with_key(|payload| {
-            self.numbered.push(Entry { payload: payload.clone(), air });
-            self.numbered.len() as u32 - 1
-        }))
+        let payload = payload(&spelled)?;
+        if let Some(&number) = self.by_payload.get(&payload[..]) {
+            return Some(number);
+        }
+        let (number, span) = (self.numbered.len() as u32, self.keep(&payload));
+        self.numbered.push((span, air));
+        self.by_payload.insert(payload.into(), number);
+        Some(number)
     }
 }

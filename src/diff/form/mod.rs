@@ -8,6 +8,7 @@ mod chunk;
 mod container;
 mod entries;
 mod json;
+mod nibbles;
 mod omit;
 mod template;
 mod tree;
@@ -60,7 +61,7 @@ pub(super) struct Form {
     pub shape: Shape,
     /// As stored, whether or not it is then left out.
     pub version: DataVersion,
-    /// A chunk that the generator has not finished, under a profile that leaves those out.
+    /// A region's chunk that the generator has not finished, under a profile that leaves those out.
     pub unfinished: bool,
     /// A letter for the shape, then NBT with a nameless root or, after `B`, the file itself.
     pub bytes: Vec<u8>,
@@ -146,9 +147,9 @@ impl Former {
 
     fn document(&mut self, document: &Document<'_>, shape: Option<Shape>, form: &mut Form) -> Result<()> {
         let root = document.compound()?;
-        let shape = shape.unwrap_or_else(|| shape_of(root));
+        let (in_region, shape) = (shape == Some(Shape::Chunk), shape.unwrap_or_else(|| shape_of(root)));
         form.start(shape, root.int("DataVersion").map_or(DataVersion::UNSTAMPED, DataVersion));
-        if (shape, self.profile) == (Shape::Chunk, Profile::TwoRuns) {
+        if in_region && self.profile == Profile::TwoRuns {
             form.unfinished = chunk::is_unfinished(root, form.version);
         }
         let mut trimmed = mem::take(&mut self.trimmed);

@@ -191,10 +191,13 @@ impl<'a, 'o> Tree<'a, 'o> {
             let Some((key, value)) = entries.next() else { break };
             let ascii_key = self.ascii || key.bytes().is_ascii();
             let canonical = match value {
-                ValueRef::Float(x) => x.is_normal() || x.to_bits() == 0,
-                ValueRef::Double(x) => x.is_normal() || x.to_bits() == 0,
+                ValueRef::Float(x) => is_plain(x.into()),
+                ValueRef::Double(x) => is_plain(x),
                 ValueRef::String(text) => self.ascii || text.bytes().is_ascii(),
-                ValueRef::List(_) | ValueRef::Compound(_) => false,
+                ValueRef::List(_) => {
+                    is_plain_list(&self.source[from.offset() + ENTRY_HEAD + key.bytes().len()..entries.offset()])
+                }
+                ValueRef::Compound(_) => false,
                 _ => true,
             };
             let as_stored = if ascii_key && canonical { entries.offset() - from.offset() } else { 0 } as u32;
@@ -234,10 +237,10 @@ impl<'a, 'o> Tree<'a, 'o> {
     }
 
     fn list(&mut self, list: ListRef<'a>) {
-        let Some(first) = list.loaded().next().map(ValueRef::tag) else { return self.list_header(Tag::End, 0) };
-        if list.element_id() <= Tag::Long as u8 {
+        if is_plain_list(list.bytes()) {
             return self.put(list.bytes());
         }
+        let Some(first) = list.loaded().next().map(ValueRef::tag) else { return self.list_header(Tag::End, 0) };
         let mixed = list.element_id() == Tag::Compound as u8 && list.loaded().any(|element| element.tag() != first);
         self.list_header(if mixed { Tag::Compound } else { first }, list.len());
         for element in list.loaded() {
@@ -289,6 +292,24 @@ impl<'a, 'o> Tree<'a, 'o> {
         let written = self.out.split_off(start);
         ranges.sort_unstable_by_key(|range| &written[range.clone()]);
         ranges.into_iter().for_each(|range| self.put(&written[range]));
+    }
+}
+
+/// Whether a number is neither a NaN nor -0.0, and so is loaded as it is stored.
+#[inline(always)]
+fn is_plain(x: f64) -> bool {
+    !x.is_nan() && x.to_bits() != 1 << 63
+}
+
+/// Whether a list's payload holds only numbers, if anything, and is canonical as it is.
+#[inline]
+fn is_plain_list(payload: &[u8]) -> bool {
+    match payload {
+        [id, 0, 0, 0, 0] => *id == 0,
+        [1..=4, ..] => true,
+        [5, _, _, _, _, floats @ ..] => floats.as_chunks().0.iter().all(|&x| is_plain(f32::from_be_bytes(x).into())),
+        [6, _, _, _, _, doubles @ ..] => doubles.as_chunks().0.iter().all(|&x| is_plain(f64::from_be_bytes(x))),
+        _ => false,
     }
 }
 
