@@ -5,13 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The digest of docs/digest.md: finds a path's records and hashes the tree that they form. */
 final class Digest {
@@ -21,6 +19,7 @@ final class Digest {
     private final Records records;
     private final Node dimensions = new Node();
     private final Node files = new Node();
+    private boolean leftOutChunks;
 
     /** A record's hash, or else children. */
     private static final class Node {
@@ -81,7 +80,7 @@ final class Digest {
     }
 
     private String hash(String profile) {
-        if (records.leftOutEveryChunk()) {
+        if (leftOutChunks && dimensions.children.values().stream().noneMatch(node -> node.children.containsKey("terrain"))) {
             return "unfinished";
         }
         Node root = new Node();
@@ -101,9 +100,9 @@ final class Digest {
         if (Files.isDirectory(path)) {
             addFolder(path);
         } else if (name.endsWith(".mca")) {
-            addRegion(path, Layout.placeAlone(path));
+            addRegion(path, Layout.placeAlone(path, List.of(path)));
         } else {
-            addFile("file", records.file(name, true, Files.readAllBytes(path)));
+            files.child("file").hash = records.file(name, true, Files.readAllBytes(path));
         }
     }
 
@@ -114,48 +113,37 @@ final class Digest {
             Layout.Place place = layout.place(path);
             if (place != null) {
                 others.remove(path);
-                for (String external : addRegion(folder.resolve(path), place)) {
+                for (String external : addRegion(layout.file(path), place)) {
                     others.remove(Path.of(path).resolveSibling(external).toString());
                 }
             }
         }
-        for (String path : others) {
-            if (!Layout.isLeftOut(path)) {
-                String name = layout.name(path);
-                if (files.children.containsKey(name)) {
-                    throw new Rejected("two files are named " + name);
-                }
-                addFile(name, records.file(name, false, Files.readAllBytes(folder.resolve(path))));
-            }
-        }
-    }
-
-    private void addFile(String name, String hash) {
-        if (hash != null) {
-            files.child(name).hash = hash;
+        others.removeIf(Layout::isLeftOut);
+        for (Map.Entry<String, String> named : layout.names(others).entrySet()) {
+            byte[] bytes = Files.readAllBytes(layout.file(named.getValue()));
+            files.child(named.getKey()).hash = records.file(named.getKey(), false, bytes);
         }
     }
 
     /** Gives the names of the external files that the region points to. */
     private Set<String> addRegion(Path path, Layout.Place place) throws IOException {
         String name = "r." + place.x() + "." + place.z();
-        Map<String, byte[]> stored = new HashMap<>(Map.of(name + ".mca", Files.readAllBytes(path)));
-        try (Stream<Path> beside = Files.list(path.toAbsolutePath().getParent())) {
-            for (Path external : beside.filter(file -> file.toString().endsWith(".mcc")).toList()) {
-                stored.put(external.getFileName().toString(), Files.readAllBytes(external));
-            }
-        }
-        Region region = new Region(place.x(), place.z(), stored);
+        Region region = Region.open(path, place.x(), place.z());
         Set<String> used = new TreeSet<>();
         for (int slot = 0; slot < Region.SLOTS; slot++) {
             String chunk = "c." + region.chunkX(slot) + "." + region.chunkZ(slot);
             try {
                 byte[] bytes = region.chunk(slot);
-                String hash = bytes == null ? null : records.chunk(Nbt.load(bytes, true));
-                if (hash != null) {
-                    dimensions.child(place.dimension()).child(place.kind()).child(name).child(chunk).hash = hash;
+                if (bytes == null) {
+                    continue;
                 }
-                if (bytes != null && region.isExternal(slot)) {
+                Tag root = Nbt.load(bytes, true);
+                if (records.leavesOut(root)) {
+                    leftOutChunks = true;
+                } else {
+                    dimensions.child(place.dimension()).child(place.kind()).child(name).child(chunk).hash = records.chunk(root);
+                }
+                if (region.isExternal(slot)) {
                     used.add(region.externalName(slot));
                 }
             } catch (Rejected damage) {

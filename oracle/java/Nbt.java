@@ -72,6 +72,12 @@ final class Nbt {
         return bytes.toByteArray();
     }
 
+    /** Whether a string has no lone surrogate, and is short enough to write. */
+    static boolean isWholeText(String text) {
+        int bytes = text.chars().map(unit -> unit >= 0x800 ? 3 : unit >= 0x80 || unit == 0 ? 2 : 1).sum();
+        return bytes <= 65535 && text.codePoints().noneMatch(Json::isLoneSurrogate);
+    }
+
     static void checkDepth(int depth) {
         if (depth > MAX_DEPTH) {
             throw new Rejected("more than " + MAX_DEPTH + " levels");

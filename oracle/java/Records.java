@@ -8,41 +8,24 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 
 /** The hash of one chunk or file: what it is taken for, and the order of the digest's steps. */
-final class Records {
+record Records(boolean twoRuns, BlockReport report) {
+    private static final int JSON_LEVELS = 127;
     /** Even when strict, Gson lets TRUE, a raw tab in a string and an escaped ' through. */
     private static final Pattern JSON_TOKENS = Pattern.compile(
             "\uFEFF?(?:[-0-9\\[\\]{}:, \t\r\n]|true|false|\"(?:[^\"\\\\\\x00-\\x1F]|\\\\[\"\\\\/bfnrtu])*+\")*+");
 
-    private final boolean twoRuns;
-    private final BlockReport report;
-    private int finished;
-    private int unfinished;
-
-    Records(boolean twoRuns, BlockReport report) {
-        this.twoRuns = twoRuns;
-        this.report = report;
+    boolean leavesOut(Tag chunk) {
+        return twoRuns && Trimming.isUnfinished(new Respelling(chunk, report).body());
     }
 
-    boolean leftOutEveryChunk() {
-        return unfinished > 0 && finished == 0;
-    }
-
-    /** Null for a chunk that the profile leaves out. */
     String chunk(Tag root) {
-        Respelling respelling = new Respelling(root, report);
         if (twoRuns) {
-            if (Trimming.isUnfinished(respelling.body())) {
-                unfinished++;
-                return null;
-            }
             Trimming.chunk(root);
         }
-        finished++;
-        respelling.chunk(twoRuns);
+        new Respelling(root, report).chunk(twoRuns);
         return hash('N', Nbt.writeCanonical(root));
     }
 
-    /** Null for a file that is such a chunk. */
     String file(String name, boolean alone, byte[] bytes) {
         boolean nbtName = name.matches("(.*/)?(?!\\._)[^/]*\\.(dat|nbt|schem|schematic|litematic)");
         Tag root = alone || nbtName ? wholeNbt(bytes) : null;
@@ -94,37 +77,51 @@ final class Records {
                 return null;
             }
             JsonReader json = new JsonReader(new StringReader(text));
-            Tag root = fromJson(json);
+            Tag root = fromJson(json, 0);
             return root.is(Tag.Type.COMPOUND) && json.peek() == JsonToken.END_DOCUMENT ? root : null;
         } catch (IOException | NumberFormatException notJson) {
             return null;
         }
     }
 
-    private static Tag fromJson(JsonReader json) throws IOException {
+    private static Tag fromJson(JsonReader json, int depth) throws IOException {
+        if (depth == JSON_LEVELS && (json.peek() == JsonToken.BEGIN_OBJECT || json.peek() == JsonToken.BEGIN_ARRAY)) {
+            throw new IOException("too many levels");
+        }
         switch (json.peek()) {
             case BEGIN_OBJECT:
                 Tag compound = Tag.newCompound();
                 for (json.beginObject(); json.hasNext();) {
-                    compound.put(json.nextName(), fromJson(json));
+                    compound.put(storable(json.nextName()), fromJson(json, depth + 1));
                 }
                 json.endObject();
                 return compound;
             case BEGIN_ARRAY:
                 Tag list = Tag.newList();
                 for (json.beginArray(); json.hasNext();) {
-                    list.elements().add(fromJson(json));
+                    list.elements().add(fromJson(json, depth + 1));
                 }
                 json.endArray();
                 return list;
             case STRING:
-                return Tag.of(json.nextString());
+                return Tag.of(storable(json.nextString()));
             case NUMBER:
-                return Tag.integer(Tag.Type.LONG, Long.parseLong(json.nextString()));
+                String digits = json.nextString();
+                if (digits.equals("-0")) {
+                    throw new IOException("-0 is no integer");
+                }
+                return Tag.integer(Tag.Type.LONG, Long.parseLong(digits));
             case BOOLEAN:
                 return Tag.integer(Tag.Type.BYTE, json.nextBoolean() ? 1 : 0);
             default:
                 throw new IOException("null has no place in NBT");
         }
+    }
+
+    private static String storable(String text) throws IOException {
+        if (!Nbt.isWholeText(text)) {
+            throw new IOException("a string is too long or has a lone surrogate");
+        }
+        return text;
     }
 }

@@ -1,10 +1,14 @@
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A region file and its external chunks, held in memory and changed in the game's order. */
 final class Region {
@@ -33,6 +37,16 @@ final class Region {
 
     private Region(JsonObject request, boolean withFiles) {
         this(Json.integer(request, "x"), Json.integer(request, "z"), withFiles ? files(request) : Map.of());
+    }
+
+    static Region open(Path path, int x, int z) throws IOException {
+        Map<String, byte[]> files = new TreeMap<>(Map.of("r." + x + "." + z + ".mca", Files.readAllBytes(path)));
+        try (Stream<Path> beside = Files.list(path.toAbsolutePath().getParent())) {
+            for (Path external : beside.filter(file -> file.toString().endsWith(".mcc")).toList()) {
+                files.put(external.getFileName().toString(), Files.readAllBytes(external));
+            }
+        }
+        return new Region(x, z, files);
     }
 
     private static Map<String, byte[]> files(JsonObject request) {

@@ -144,8 +144,8 @@ final class Respelling {
 
     /** NONE if it is not valid. */
     private static Tag name(Tag name) {
-        boolean valid = name.is(Tag.Type.STRING) && name.text().codePoints().noneMatch(Json::isLoneSurrogate);
-        return valid ? Tag.of(State.withNamespace(name.text())) : Tag.NONE;
+        String full = name.is(Tag.Type.STRING) ? State.withNamespace(name.text()) : null;
+        return full != null && Nbt.isWholeText(full) ? Tag.of(full) : Tag.NONE;
     }
 
     /** A respelled copy, since one bad entry leaves its neighbours as they were; NONE if it is not valid. */

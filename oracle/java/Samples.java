@@ -19,7 +19,8 @@ final class Samples {
             dimensions/mod/deep/er/data/raids.dat region/r.0.0.mca.bak region/c.9.9.mcc poi/.DS_Store
             playerdata/a.dat playerdata/a.dat_old stats/a.json advancements/a.json datapacks/p/pack.json
             generated/mod/structures/a/b.nbt schematics/a.schem schematics/a.schematic schematics/a.litematic
-            names/\uFB01.txt names/\uD83D\uDE00.txt""";
+            data/minecraft/scoreboard.dat DIM1/data/raids.dat data/._a.dat data/map_-1.dat data/map_2147483648.dat
+            data/command_storage_.dat region/r.01.0.mca region/r.67108864.0.mca names/\uFB01.txt names/\uD83D\uDE00.txt""";
     private static final String NEW_FILES = """
             level.dat session.lock data/chunks.dat data/minecraft/weather.dat playerdata/a.dat stats/a.json
             players/data/a.dat players/stats/a.json players/advancements/a.json
@@ -32,7 +33,7 @@ final class Samples {
         "{'a':[1,'b',[],{'':2},false],'b':1,'b':2,'\\u0000':'\\uD83D\\uDE00'}",
         "{'a':9223372036854775807,'b':-9223372036854775808}", "{'a':9223372036854775808}",
         "{'a':1.0}", "{'a':1e2}", "{'a':null}", "[1]", "{} {}", "{'a':1,}", "{'a':TRUE}", "{'a':'\t'}",
-        "\uFEFF{}", "{}\r\n", ""};
+        "{'a':-0}", "{'a':'\\uD800'}", "{'a':'" + "x".repeat(65536) + "'}", nested(127), nested(128), "\uFEFF{}", "{}\r\n", ""};
     /** As stored, where the writer would have tidied them: equal keys, a NaN's payload, overlong text, a typed empty list. */
     private static final String UNTIDY = "0a000178 0100016101 0100016102 050001627fc00001 080001630004c1810000 "
             + "090001640300000000 090001650a00000001 0100000700 00";
@@ -57,6 +58,11 @@ final class Samples {
     private void writeAll(Path out) throws IOException {
         world(out.resolve("before-26.1"), OLD_FILES, "", "DIM-1", "DIM1", "DIM7", "dimensions/mod/caves", "dimensions/mod/deep/er");
         world(out.resolve("from-26.1"), NEW_FILES, "dimensions/minecraft/overworld", "dimensions/mod/caves");
+        world(out.resolve("server/main"), "level.dat data/raids.dat", "");
+        world(out.resolve("server/main_nether"), "level.dat uid.dat DIM-1/data/raids.dat", "DIM-1");
+        world(out.resolve("server/main_the_end"), "level.dat DIM1/data/raids_end.dat", "DIM1");
+        write(out.resolve("server/server.properties"), "level-name=main\n".getBytes(StandardCharsets.UTF_8));
+        region(out.resolve("mobs"), 3, 3, 5, records::entityChunk);
         region(out.resolve("regions"), 0, 0, 600, records::chunk);
         region(out.resolve("regions/entities"), -1, 2, 100, records::entityChunk);
         region(out.resolve("regions/poi"), 10, -1, 50, records::poiChunk);
@@ -122,6 +128,10 @@ final class Samples {
 
     private static byte[] nbt(String snbt) {
         return Nbt.write(SnbtParser.parse(snbt), true);
+    }
+
+    private static String nested(int levels) {
+        return "{'a':".repeat(levels) + 1 + "}".repeat(levels);
     }
 
     private static byte[] json(int index) {
