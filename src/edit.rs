@@ -8,6 +8,7 @@ use crate::error::{Context, Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::pos::BlockPos;
 use crate::region::{self, Payload, Region};
+use crate::world::suits;
 
 /// One block to change.
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub struct BlockEdit {
     pub pos: BlockPos,
     /// What it becomes.
     pub state: BlockState,
-    /// Whether to refuse what [`Chunk::check_state`] refuses.
+    /// Whether to refuse what [`World::set_block`](crate::World::set_block) refuses.
     pub checked: bool,
 }
 
@@ -54,7 +55,7 @@ pub fn copy_region(source: &Path, destination: &Path, edit: &BlockEdit, limits: 
 fn apply(stored: &Payload, edit: &BlockEdit, limits: &Limits) -> Result<(Payload, BlockState, BlockState)> {
     let mut chunk = Chunk::from_bytes(stored.inflate(limits)?.into_vec(), limits)?;
     if edit.checked {
-        chunk.check_state(&edit.state)?;
+        suits::check(&chunk, &edit.state)?;
     }
     let old = chunk.set_block(edit.pos, &edit.state)?;
     Ok((Payload::encode(&chunk.to_bytes()?, stored.codec, stored.timestamp), old, chunk.block(edit.pos)?))

@@ -119,8 +119,11 @@ impl Chunk {
     }
 
     /// Refuses a `minecraft:` state that the game would not load into this chunk, and suggests the
-    /// nearest. Only 26.3's blocks are known, so any state passes for another version, as do mods' blocks.
+    /// nearest. Only 26.3's blocks are known, so any name passes for another version, as do mods' blocks.
     pub fn check_state(&self, state: &BlockState) -> Result<()> {
+        if self.version >= DataVersion::FLATTENING && Numeric::code_of(state).is_ok() {
+            return Err(Error::invalid(format!("cannot hold {state}: from 1.13 a block has a name, not a number")));
+        }
         match Registry::embedded_for(self.version) {
             Some(registry) if state.name().starts_with("minecraft:") => registry.resolve_state(state).map(drop),
             _ => Ok(()),

@@ -25,7 +25,7 @@ pub struct Args {
     at: At,
     #[command(flatten)]
     block: NewBlock,
-    /// Store a minecraft: state even if 26.3 has no such state
+    /// Store the state even if the game would not load it
     #[arg(long)]
     unchecked: bool,
 }

@@ -41,7 +41,7 @@ impl World {
         self.edit(&ChunkKey::terrain(dimension, pos))?.settled()
     }
 
-    /// Sets a block, and returns the one that was there. A state that a 26.3 chunk cannot hold is refused.
+    /// Sets a block, and returns the one that was there. A block that the game would make air is refused.
     ///
     /// If the block is of another type, its block entity is removed and the section's points of
     /// interest are marked for the game to look over. Light and heightmaps are marked for recomputing.

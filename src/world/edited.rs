@@ -43,7 +43,7 @@ impl Edited {
 
     /// Returns the old state, and whether the block's type changed.
     pub fn set_block(&mut self, pos: BlockPos, state: &BlockState) -> Result<(BlockState, bool)> {
-        self.chunk.check_state(state)?;
+        super::suits::check(&self.chunk, state)?;
         let old = self.chunk.set_block(pos, state)?;
         let (new, version) = (self.chunk.block(pos)?, self.chunk.version());
         let retyped = block_type(&old, version) != block_type(&new, version);

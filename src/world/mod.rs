@@ -4,6 +4,7 @@ mod blocks;
 mod edited;
 mod open;
 mod records;
+pub(crate) mod suits;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;

@@ -88,3 +88,18 @@ fn edit_block_data_refuses_what_the_game_would_lose_and_leaves_nothing() {
     run(&folder, "edit-block-data r.0.0.mca out/ 0 0 0 oak_lgo --unchecked").exits(0);
     assert_eq!(run(&folder, "get-block out 0 0 0").exits(0).stdout, "minecraft:oak_lgo\n");
 }
+
+#[test]
+fn a_block_that_the_game_would_make_air_is_refused_at_every_version() {
+    let folder = Folder::with_world();
+    let blocks = compound! { "palette": Value::list([compound! { "Name": "minecraft:stone" }]) };
+    let sections = Value::list([with(section(0, ""), "block_states", blocks)]);
+    folder.region("r.0.0.mca", &[(0, with(with(terrain(0, 0), "DataVersion", 3465), "sections", sections))]);
+    for command in ["set-block world", "set-block r.0.0.mca", "edit-block-data r.0.0.mca out/"] {
+        run(&folder, &format!("{command} 0 0 0 35:14")).fails_with("a block has a name");
+        run(&folder, &format!("{command} 0 0 0 stoen")).fails_with("minecraft:stone");
+    }
+    // It was renamed to short_grass in 1.20.3.
+    run(&folder, "set-block r.0.0.mca 0 0 0 grass").exits(0);
+    run(&folder, "set-block world 0 0 0 grass").fails_with("grass");
+}
