@@ -17,6 +17,13 @@ pub(super) struct Lock {
     _folder: Option<File>,
 }
 
+/// Whether the game or a server has the world in this folder open, so that it may change while it is read.
+///
+/// Do not ask while this process is saving that world: on Unix, that would end the save's own lock.
+pub fn is_open_in_game(folder: &Path) -> bool {
+    File::open(folder.join("session.lock")).is_ok_and(|file| platform::is_locked(&file))
+}
+
 impl Lock {
     pub fn take(folder: &Path) -> Result<Self> {
         let _folder = match platform::try_lock_folder(folder) {

@@ -26,6 +26,7 @@ pub(crate) use export::{export_some, refuse_inside};
 use journal::JOURNAL;
 pub(crate) use layout::BUKKIT_PARTS;
 use layout::Layout;
+pub use lock::is_open_in_game;
 pub use names::{dimension_folder, modern_name};
 pub use transaction::Transaction;
 #[cfg(feature = "store")]

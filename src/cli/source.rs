@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use chunkproof::Result;
-use chunkproof::anvil::Anvil;
+use chunkproof::anvil::{self, Anvil};
 use chunkproof::migrate::View;
 use chunkproof::storage::{Dimension, Form, Storage};
 use chunkproof::world::{self, World};
@@ -94,6 +94,10 @@ impl DimensionSource {
 pub fn open(path: &Path, global: &Global) -> Result<Box<dyn Storage>> {
     let storage = world::open_storage(path, &global.limits())?;
     storage.warnings().iter().for_each(output::warn);
+    let world = storage.origin().map_or_else(|| storage.path().to_owned(), |origin| origin.world);
+    if anvil::is_open_in_game(&world) {
+        output::warn(format_args!("{}: the game has this world open, and may change it meanwhile", world.display()));
+    }
     Ok(storage)
 }
 

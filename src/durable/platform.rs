@@ -82,6 +82,12 @@ mod os {
         }
     }
 
+    /// Whether another process holds that lock. Asking takes none.
+    pub(crate) fn is_locked(file: &File) -> bool {
+        let wanted = rustix::process::Flock::from(rustix::process::FlockType::WriteLock);
+        rustix::process::fcntl_getlk(file, &wanted).is_ok_and(|holder| holder.is_some())
+    }
+
     /// Keeps our own other processes and threads out of a folder while the handle is open.
     pub(crate) fn try_lock_folder(path: &Path) -> io::Result<Option<File>> {
         let folder = File::open(path)?;
@@ -179,6 +185,11 @@ mod os {
             Err(TryLockError::WouldBlock) => Ok(false),
             Err(TryLockError::Error(error)) => Err(error),
         }
+    }
+
+    /// A locked file cannot be read here.
+    pub(crate) fn is_locked(file: &File) -> bool {
+        file.seek_read(&mut [0], 0).is_err()
     }
 
     /// The lock on `session.lock` belongs to its handle here, so it keeps our own threads out too.

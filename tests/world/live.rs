@@ -20,6 +20,7 @@ fn start(command: &mut Command, words: &[&'static str]) -> (Child, &'static str)
     (child, word.expect("the child ended early"))
 }
 
+#[cfg(feature = "cli")]
 #[test]
 #[ignore = "needs Java"]
 fn a_jvm_and_a_save_keep_each_other_out() {
@@ -35,7 +36,10 @@ fn a_jvm_and_a_save_keep_each_other_out() {
         assert_eq!(world.save().unwrap_err().kind(), ErrorKind::Locked);
     }
     assert!(folder.snapshot("world") == before);
+    let read = |path| support::chunkproof(folder.path(), ["inspect", path]).exits(0).stderr;
+    assert!(["world", "world/region"].map(read).iter().all(|told| told.contains("the game has this world open")));
     game.wait().unwrap();
+    assert_eq!(read("world"), "");
     worlds[0].save().unwrap();
     assert_eq!(folder.open("world").block(OVERWORLD, (0, 0, 0)).unwrap().name(), "minecraft:dirt");
 
