@@ -7,6 +7,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use chunkproof::block::Registry;
 use chunkproof::chunk::{Blocks, ChunkRef, palette_entry};
 use chunkproof::nbt::{Compound, Document, Value};
@@ -141,8 +142,11 @@ fn write(path: &Path, bytes: &[u8]) {
 }
 
 fn samples(input: &Path, records: &[Compound]) {
+    let mut requests = String::new();
     for (n, record) in records.iter().enumerate() {
         let bytes = record.to_bytes().unwrap();
+        let base64 = BASE64_STANDARD.encode(&bytes);
+        requests += &format!("{{\"id\":{n},\"op\":\"nbt.roundtrip\",\"root\":\"named\",\"bytes\":\"{base64}\"}}\n");
         write(&input.join(format!("nbt/{n:04}")), &bytes);
         let text = record.to_string();
         // The peers predate escapes and mixed lists, and do not all read an empty key or exponents.
@@ -164,6 +168,7 @@ fn samples(input: &Path, records: &[Compound]) {
             }
         }
     }
+    write(&input.join("requests.jsonl"), requests.as_bytes());
 }
 
 fn zlib(chunk: &Compound) -> Payload {

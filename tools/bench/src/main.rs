@@ -7,6 +7,8 @@ mod library;
 mod rows;
 mod task;
 
+use std::cell::Cell;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -24,6 +26,7 @@ struct Bench {
     chunkproof: PathBuf,
     peers: Child,
     inputs: Inputs,
+    commands_run: Cell<u64>,
 }
 
 fn main() {
@@ -33,7 +36,7 @@ fn main() {
     let (chunkproof, peers, corpus, folder) = (path(), path(), path(), path());
     let peers =
         Command::new(peers).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the peers' program starts");
-    let mut bench = Bench { chunkproof, peers, inputs: Inputs { corpus, folder } };
+    let mut bench = Bench { chunkproof, peers, inputs: Inputs { corpus, folder }, commands_run: Cell::new(0) };
     let words: Vec<String> = args.collect();
 
     println!("| Task | Input | Ours | Against | Its time | Ratio | Target |\n|---|---|--:|---|--:|--:|---|");
@@ -115,12 +118,15 @@ impl Bench {
 
     fn run_once(&self, line: &str, input: &Path) -> (f64, f64) {
         let mut command = Command::new(&self.chunkproof);
-        command.args(line.split(' ')).current_dir(input).stdout(Stdio::null());
+        let (words, stdin) = line.split_once(" < ").map_or((line, None), |(words, file)| (words, Some(file)));
+        let block = format!("bench:block_{}", self.commands_run.replace(self.commands_run.get() + 1));
+        command.args(words.replace("NEW:BLOCK", &block).split(' ')).current_dir(input).stdout(Stdio::null());
+        command.stdin(stdin.map_or_else(Stdio::null, |file| File::open(input.join(file)).unwrap().into()));
         let start = Instant::now();
-        let ended = command.spawn().and_then(|mut child| child.wait4()).unwrap();
+        let ended = command.spawn().and_then(|child| child.wait4()).unwrap();
         let wall = start.elapsed().as_secs_f64();
         assert_eq!(ended.status.code(), Some(line.ends_with("changed").into()), "`{line}` in {}", input.display());
-        let _ = std::fs::remove_dir_all(input.join("OUT"));
+        let _ = fs::remove_dir_all(input.join("OUT")).or_else(|_| fs::remove_file(input.join("OUT")));
         ((ended.rusage.utime + ended.rusage.stime).as_secs_f64(), wall)
     }
 }
@@ -130,6 +136,8 @@ fn label(timed: Timed) -> String {
         Timed::Library("inflate world") => "the floor".into(),
         Timed::Library(task) if task.starts_with("inflate") => "both floors".into(),
         Timed::Library("recompress world") => "recompressing".into(),
+        Timed::Library("edit") => "the library's tree".into(),
+        Timed::Command(line) if line.starts_with("copy-region") => "copying the region".into(),
         Timed::Library(task) if task.starts_with("drain") => "100,000 in 1,000 chunks".into(),
         Timed::Library(_) => "20,000 chunks".into(),
         Timed::Command(line) if line.contains("small") => "20,000 chunks".into(),

@@ -10,7 +10,8 @@ pub enum Timed {
     Library(&'static str),
     /// A task of the peers' program.
     Peer(&'static str),
-    /// The whole process of a command, run in the input's folder on one thread. `OUT` is a fresh path.
+    /// The whole process of a command, run in the input's folder on one thread. `OUT` is a fresh path,
+    /// `NEW:BLOCK` a block not yet used, and `< FILE` its standard input.
     Command(&'static str),
     /// A command, by the clock on the wall and with its own `--jobs`.
     Wall(&'static str),
@@ -94,6 +95,11 @@ pub const ROWS: &[Row] = &[
     row("`upgrade`", Command("upgrade world OUT"), RECOMPRESS, Cost(Some(4.0)), &["1.12", "1.15"]),
     row("`get-block`", Command("get-block world 20 0 20"), &[Command("--version")], Cost(Some(1.5)), &["terrain", "1.12"]),
     row("`dump`", Command("dump world/level.dat"), &[Command("--version")], Cost(None), &["level.dat"]),
+    row("`nbt-copy`, to SNBT", Command("nbt-copy nbt/0000 OUT none snbt"), &[Library("edit")], Cost(None), &["24 MB chunk"]),
+    row("`edit-block-data`", Command("edit-block-data world/region/r.0.0.mca OUT/ 20 0 20 dirt"), &[Command("copy-region world/region/r.0.0.mca OUT/")], Cost(None), &["one region"]),
+    row("`set-block`", Command("set-block identical 20 0 20 NEW:BLOCK"), &[Command("copy-region world/region/r.0.0.mca OUT/")], Cost(None), &["one region"]),
+    row("`repair`, of a sound world", Command("repair world OUT"), FLOOR, Cost(None), &["terrain"]),
+    row("Load and save NBT, adapter", Command("adapter < requests.jsonl"), &[Library("edit")], Cost(None), &["terrain", "entities", "24 MB chunk"]),
     row("`inspect --blocks`, two threads", Wall("inspect world --blocks --jobs 2"), &[Wall("inspect world --blocks --jobs 1")], Speed(Some(1.8)), &["terrain", "one region"]),
     row("`digest`, two threads", Wall("digest world --jobs 2"), &[Wall("digest world --jobs 1")], Speed(Some(1.8)), &["terrain", "one region", "tiny files"]),
     row("`diff`, two threads", Wall("diff world shuffled --jobs 2"), &[Wall("diff world shuffled --jobs 1")], Speed(Some(1.8)), &["terrain", "one region"]),
