@@ -229,7 +229,9 @@ final class Respelling {
 
     private static List<Tag> position(Tag block) {
         Tag pos = block.get("pos");
-        return pos.is(Tag.Type.INT_ARRAY) ? Arrays.stream(pos.items()).mapToObj(item -> Tag.of((int) item)).toList() : pos.elements();
+        return pos.is(Tag.Type.INT_ARRAY)
+                ? Arrays.stream(pos.items()).mapToObj(item -> Tag.of((int) item)).toList()
+                : pos.elements();
     }
 
     /** A list's own elements if they are all compounds; otherwise none, so that a rule changes nothing. */

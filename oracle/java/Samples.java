@@ -56,7 +56,8 @@ final class Samples {
 
     /** Each entry of the folder is one path to digest. */
     private void writeAll(Path out) throws IOException {
-        world(out.resolve("before-26.1"), OLD_FILES, "", "DIM-1", "DIM1", "DIM7", "dimensions/mod/caves", "dimensions/mod/deep/er");
+        world(out.resolve("before-26.1"), OLD_FILES,
+                "", "DIM-1", "DIM1", "DIM7", "dimensions/mod/caves", "dimensions/mod/deep/er");
         world(out.resolve("from-26.1"), NEW_FILES, "dimensions/minecraft/overworld", "dimensions/mod/caves");
         world(out.resolve("server/main"), "level.dat data/raids.dat", "");
         world(out.resolve("server/main_nether"), "level.dat uid.dat DIM-1/data/raids.dat", "DIM-1");
