@@ -285,7 +285,8 @@ impl Storage for View {
     }
 
     fn region(&self, key: &RegionKey) -> Result<Option<Box<dyn StoredRegion + '_>>> {
-        Ok(self.source.region(key)?.map(|source| Box::new(ViewedRegion { view: self, key: key.clone(), source }) as _))
+        let source = crate::storage::open_whole(&*self.source, key)?;
+        Ok(source.map(|source| Box::new(ViewedRegion { view: self, key: key.clone(), source }) as _))
     }
 
     fn files(&self) -> Result<Vec<FileEntry>> {

@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::pos::ChunkPos;
 use crate::region::{self, Payload};
-use crate::storage::{FileEntry, Form, RegionEntry, RegionKey, Storage, StoredRegion, open_listed};
+use crate::storage::{FileEntry, Form, RegionEntry, RegionKey, Storage, StoredRegion, open_listed, open_whole};
 use crate::store::Store;
 
 /// A base world with a patch's changes, which can be read, compared or exported without a copy.
@@ -124,7 +124,7 @@ impl<'a> Patched<'a> {
     }
 
     fn overlay<'s>(&'s self, key: &RegionKey, touched: &'s TouchedRegion) -> Result<Overlay<'s>> {
-        Ok(Overlay { key: key.clone(), touched, layers: [self.base.region(key)?, self.patch.region(key)?] })
+        Ok(Overlay { key: key.clone(), touched, layers: [open_whole(self.base, key)?, self.patch.region(key)?] })
     }
 
     /// Where a file's bytes are.

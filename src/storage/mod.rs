@@ -173,17 +173,22 @@ impl StoredRegion for Region {
     }
 }
 
-/// Opens a region that was listed a moment ago, to read all of it. A file that has lost its header is an error,
-/// or it would be copied, hashed and counted as a region with no chunks.
+/// Opens a region to read all of it. A file that has lost its header is an error, or it would be copied, hashed and
+/// counted as a region with no chunks. A storage that wraps another's regions opens them with this.
+pub fn open_whole<'a>(storage: &'a dyn Storage, key: &RegionKey) -> Result<Option<Box<dyn StoredRegion + 'a>>> {
+    let region = storage.region(key)?;
+    if let Some(file) = region.as_ref().and_then(|region| region.as_file()) {
+        file.refuse_lost_header(key.kind == ChunkKind::Entities).in_file(file.path())?;
+    }
+    Ok(region)
+}
+
+/// [`open_whole`], for a region that was listed a moment ago.
 pub fn open_listed<'a>(storage: &'a dyn Storage, region: &RegionEntry) -> Result<Box<dyn StoredRegion + 'a>> {
-    let opened = storage.region(&region.key)?.ok_or_else(|| {
+    open_whole(storage, &region.key)?.ok_or_else(|| {
         Error::new(ErrorKind::Conflict, "it was removed while the world was being read")
             .at(storage.path().join(&region.path).display())
-    })?;
-    if let Some(file) = opened.as_file() {
-        file.refuse_lost_header(region.key.kind == ChunkKind::Entities).in_file(file.path())?;
-    }
-    Ok(opened)
+    })
 }
 
 /// `2 regions, 90 chunks and 1 other file`.

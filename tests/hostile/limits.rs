@@ -10,7 +10,7 @@ use crate::scene::capped;
 
 const DEEP: usize = 100_000;
 
-/// Each command that reads the chunk in `world`, and how it ends if the chunk cannot be read.
+/// Each command that reads the chunk in `world`.
 const CHUNK_READERS: &[&str] = &[
     "check world",
     "inspect world --blocks",
@@ -19,7 +19,8 @@ const CHUNK_READERS: &[&str] = &[
     "dump world --chunk 0 0",
     "get-block world 0 0 0",
     "set-block world 0 0 0 dirt",
-    //MORE
+    "upgrade world --dry-run",
+    "digest world --upgrade",
 ];
 
 fn assert_refused(chunk: &[u8], words: &str) {

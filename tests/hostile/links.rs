@@ -3,6 +3,8 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
+use chunkproof::storage::STORE_DATABASE;
+
 use crate::build::Folder;
 use crate::scene::{WRITERS, run, scene, state};
 
@@ -57,6 +59,38 @@ fn a_loop_of_links_is_named() {
     let folder = Folder::with_world();
     symlink("..", folder.at("world/region/up")).unwrap();
     run(&folder, "copy-region world out").fails_with("error: world/region/up: a symbolic link that leads back");
+}
+
+#[test]
+fn a_path_in_a_patch_or_a_store_cannot_lead_outside() {
+    let outside = Folder::new();
+    let absolute = outside.at("made").display().to_string();
+    for path in ["../made", "data/../../made", "./../made", &absolute] {
+        for table in ["files", "regions"] {
+            let folder = scene();
+            for (store, line) in [("patch", "store apply patch world out"), ("store", "store export store out")] {
+                let database = rusqlite::Connection::open(folder.at(store).join(STORE_DATABASE)).unwrap();
+                let sql = format!("UPDATE {table} SET path = ?1 WHERE path = (SELECT min(path) FROM {table})");
+                assert_eq!(database.execute(&sql, [path.as_bytes()]), Ok(1));
+                let before = state(folder.path());
+                run(&folder, line).fails_with("does not stay within a world");
+                assert!(state(folder.path()) == before && !outside.at("made").exists());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_store_is_not_saved_through_a_link() {
+    for suffix in ["", "-journal", "-wal", "-shm"] {
+        let (folder, outside) = (scene(), Folder::new());
+        let inside = folder.at(&format!("store/{STORE_DATABASE}{suffix}"));
+        fs::rename(&inside, outside.at("file")).unwrap_or_else(|_| _ = outside.file("file", "kept"));
+        symlink(outside.at("file"), inside).unwrap();
+        let before = state(outside.path());
+        let ran = run(&folder, "set-block store 0 0 0 air");
+        assert!(matches!(ran.code, 0 | 2) && state(outside.path()) == before, "{suffix}: {ran:?}");
+    }
 }
 
 #[test]

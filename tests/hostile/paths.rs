@@ -16,7 +16,10 @@ const COMMANDS: &[&str] = &[
     "copy-region @ 'cópia 1/'",
     "repair @ 'cópia 2/'",
     "set-block @ 0 0 0 dirt",
-    //MORE
+    "upgrade @ 'cópia 3/'",
+    "upgrade @ --dry-run",
+    "store import @ 'cópia 4/'",
+    "store export 'cópia 4/' 'cópia 5/'",
 ];
 
 #[test]

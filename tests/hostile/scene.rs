@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use chunkproof::nbt::{Compound, Value, compound};
 
@@ -20,11 +21,26 @@ pub const WRITERS: &[&str] = &[
     "repair world out",
     "nbt-copy world/data/noise.dat out",
     "diff world old --known known.json --update-known",
-    //MORE
+    "upgrade old out",
+    "upgrade old --in-place",
+    "store import world out",
+    "store export store out",
+    "store apply patch world out",
+    "diff world world --patch out",
+    "set-block store 0 0 0 air",
 ];
 
-/// `world` is at 26.3 and `old` at 1.21. Their data does not compress, so that writing takes many blocks.
+/// `world` is at 26.3, `old` is at 1.21, `store` holds the first, and `patch` leads from it to the second.
 pub fn scene() -> Folder {
+    static FILES: LazyLock<BTreeMap<PathBuf, Vec<u8>>> = LazyLock::new(|| first_scene().snapshot(""));
+    let folder = Folder::new();
+    FILES.iter().for_each(|(path, bytes)| _ = folder.file(path.to_str().unwrap(), bytes));
+    folder.file("world/session.lock", "").file("old/session.lock", "");
+    folder
+}
+
+/// Its data does not compress, so that writing takes many blocks.
+fn first_scene() -> Folder {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut noisy = |root: Compound| with(root, "noise", Vec::from_iter((0..9000).map(|_| rng.u8(..))));
     let folder = Folder::new();
@@ -32,7 +48,7 @@ pub fn scene() -> Folder {
         let stamped = |root| with(root, "DataVersion", version);
         let chunk =
             |x| if version == 5023 { terrain(x, 0) } else { with(terrain(x, 0), "sections", Value::List(vec![])) };
-        folder.level(world, version).file(&format!("{world}/session.lock"), "");
+        folder.level(world, version);
         folder.file(&format!("{world}/data/noise.dat"), gzip(&noisy(stamped(compound! { "data": compound! {} }))));
         for region in 0..3 {
             let chunks = Vec::from_iter((0..4).map(|x| (x as usize, noisy(stamped(chunk(region * 32 + x))))));
@@ -40,7 +56,8 @@ pub fn scene() -> Folder {
         }
     }
     folder.file("known.json", r#"{"format": 1, "kind": "diff", "differences": []}"#);
-    //SETUP
+    run(&folder, "store import world store").exits(0);
+    run(&folder, "diff world old --patch patch").exits(1);
     folder
 }
 

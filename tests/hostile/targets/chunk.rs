@@ -50,6 +50,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 fn check(input: &[u8]) -> bool {
     drop(Comparer::new(&Options::default()).canonical(Content::Chunk(input)));
+    super::store::check_lossless(input);
     let Ok(mut chunk) = Chunk::from_bytes(input.to_vec(), LIMITS) else { return false };
     let view = chunk.view().unwrap();
     let heights: Vec<_> = view.sections().flatten().map(|section| section.y()).chain([1]).collect();

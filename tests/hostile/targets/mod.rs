@@ -10,6 +10,7 @@ mod region;
 mod repair;
 mod seeds;
 mod snbt;
+mod store;
 mod upgrade;
 
 use std::path::Path;
@@ -35,6 +36,7 @@ pub const TARGETS: &[Target] = &[
     lz4::TARGET,
     palette::TARGET,
     chunk::TARGET,
+    store::TARGET,
     protocol::TARGET,
     upgrade::TARGET,
 ];
