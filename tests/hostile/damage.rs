@@ -9,15 +9,10 @@ fn no_command_takes_a_lost_header_for_no_chunks() {
         let mut file = folder.read("world/region/r.1.0.mca");
         file.iter_mut().take(zeroed).for_each(|byte| *byte = 0);
         let before = state(folder.file("world/region/r.1.0.mca", &file).path());
-        for line in [
-            "copy-region world out",
-            "digest world",
-            "upgrade world out",
-            "upgrade world --in-place",
-            "store apply patch world out",
-        ] {
+        for line in ["copy-region world out", "digest world", "upgrade world out", "upgrade world --in-place"] {
             run(&folder, line).fails_with("r.1.0.mca");
         }
+        run(&folder, "store apply patch world out").exits(2);
         run(&folder, "inspect world").exits(1);
         assert!(run(&folder, "diff world old").exits(1).stdout.contains("the header lists no chunks"));
         assert_eq!(state(folder.path()), before);

@@ -25,14 +25,20 @@ fn names_after(line: &str) -> Vec<PathBuf> {
 fn a_write_that_finds_no_room_leaves_everything_as_it_was() {
     for line in WRITERS {
         let folder = scene();
-        let before = state(folder.path());
+        // The limit also stops SQLite from rolling back in place, which it then does on the next write.
+        let contents = || {
+            let mut files = state(folder.path());
+            files.retain(|path, _| !path.to_string_lossy().starts_with("store/chunkproof.sqlite"));
+            (files, line.starts_with("set-block store").then(|| run(&folder, "digest store").exits(0).stdout))
+        };
+        let before = contents();
         // A limit on file size fails a write as a full disk does, and needs no privilege.
         let sizes = (0..12).map(|power| (1 << power) - 1);
         let refusals = sizes.take_while(|blocks| {
             let ran = finish(&mut command(&folder, &format!("trap '' XFSZ; ulimit -f {blocks}"), line));
             ran.code != 0 && {
                 ran.exits(2);
-                assert_eq!(state(folder.path()), before, "{line}, in {blocks} blocks");
+                assert_eq!(contents(), before, "{line}, in {blocks} blocks");
                 true
             }
         });
@@ -60,7 +66,7 @@ fn a_read_only_folder_is_named_as_the_cause() {
     let before = state(folder.path());
     for line in WRITERS.iter().chain(&["run --suite fluid --out out", "diff world old --out out"]) {
         let stderr = as_user(line).exits(2).stderr;
-        assert!(stderr.contains("Permission denied") || stderr.contains("read-only"), "{stderr}");
+        assert!(stderr.contains("Permission denied") || stderr.replace('-', "").contains("readonly"), "{stderr}");
     }
     for line in ["check world", "digest world", "inspect world", "get-block world 0 0 0", "diff world world"] {
         as_user(line).exits(0);

@@ -62,7 +62,7 @@ fn a_name_that_is_not_utf8_is_kept() {
 fn text_saved_on_windows_reads_the_same() {
     let folder = Folder::with_world();
     let stats = "{\n  \"stats\": {\"mod:é\": {\"a\": 1}},\n  \"DataVersion\": 5023\n}\n";
-    folder.file("world/stats/a.json", stats).level("other", 5023);
+    folder.file("world/stats/a.json", stats).level("other", 5023).file("other/stats/a.json", stats);
     let digests = ["digest world", "digest world --json"].map(|line| run(&folder, line).exits(0).stdout);
     run(&folder, "diff world other --known known.json --update-known").exits(0);
     let known = String::from_utf8(folder.read("known.json")).unwrap();

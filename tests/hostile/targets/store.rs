@@ -49,7 +49,8 @@ fn seeds() -> Vec<Vec<u8>> {
     for chunk in chunk::seeds() {
         let Some(Record::Terrain(plain)) = lift(&chunk) else { panic!("a sound chunk was not taken apart") };
         let (mut edited, pos) = (plain.clone(), BlockPos::new(1, 2, 3));
-        edited.set(pos, &odd_state(plain.version()), &IDS).and_then(|()| edited.set_tint(pos, 9)).unwrap();
+        // A section that holds more than a store takes apart stays as it is.
+        let _ = edited.set(pos, &odd_state(plain.version()), &IDS).and_then(|()| edited.set_tint(pos, 9));
         let encoded = [plain, edited].map(|terrain| Record::Terrain(terrain).encode(LIMITS).unwrap());
         seeds.extend(encoded.map(|bytes| Codec::Zlib.decompress(&bytes[HEAD.len()..], LIMITS).unwrap().to_vec()));
     }
