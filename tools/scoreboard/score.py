@@ -15,6 +15,8 @@ Json = dict[str, Any]
 
 # A backtrace for each of a library's panics would take most of its run.
 ENVIRONMENT = {**os.environ, "RUST_BACKTRACE": "0", "GITHUB_ACTIONS": ""}
+# Seconds. Each answer starts a program, and a slow start must not pass for a hang.
+ALONE_TIMEOUT = 30
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Result:
     """Those that the library alone did not repeat."""
 
 
-def chunkproof(binary: str, peer: Peer, *arguments: str | Path) -> Json:
-    command = [binary, *arguments, "--timeout", str(peer.timeout), "--json"]
+def chunkproof(binary: str, peer: Peer, timeout: int, *arguments: str | Path) -> Json:
+    command = [binary, *arguments, "--timeout", str(timeout), "--json"]
     command += ["--data-version", str(peer.data_version)] if peer.data_version else []
     ran = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT)
     if ran.returncode not in (0, 1):
@@ -40,12 +42,12 @@ def chunkproof(binary: str, peer: Peer, *arguments: str | Path) -> Json:
 
 def repeats_alone(binary: str, peer: Peer, file: Path, failure: Json) -> bool:
     alone = shlex.join([sys.executable, str(Path(__file__).with_name("alone.py")), peer.name])
-    again = chunkproof(binary, peer, "replay", file, "--candidate", alone)["failure"]
+    again = chunkproof(binary, peer, ALONE_TIMEOUT, "replay", file, "--candidate", alone)["failure"]
     return again is not None and all(again[field] == failure[field] for field in ("outcome", "rule"))
 
 
 def score(binary: str, peer: Peer, folder: Path) -> Result:
-    report = chunkproof(binary, peer, "run", "--candidate", shlex.join(peer.adapter), "--out", folder)
+    report = chunkproof(binary, peer, peer.timeout, "run", "--candidate", shlex.join(peer.adapter), "--out", folder)
     failures, unconfirmed = [], []
     for group in report["failures"]:
         file = folder / "failures" / f"{group['id']}.json"

@@ -1,0 +1,6 @@
+//! Tests that start other programs.
+
+#[cfg(unix)]
+mod action;
+mod minimal;
+mod snbt;
