@@ -75,7 +75,8 @@ pub use world::World;
 #[cfg(doctest)]
 mod manual {
     macro_rules! pages {
-        ($($name:ident: $path:literal,)*) => {$(
+        ($($(#[$only:meta])? $name:ident: $path:literal,)*) => {$(
+            $(#[$only])?
             #[doc = include_str!(concat!("../", $path))]
             mod $name {}
         )*};
@@ -84,8 +85,12 @@ mod manual {
     pages! {
         blocks: "docs/blocks.md",
         chunks: "docs/chunks.md",
+        diff: "docs/diff.md",
         nbt: "docs/nbt.md",
+        readme: "README.md",
         snbt: "docs/snbt.md",
+        #[cfg(feature = "store")]
+        store: "docs/store.md",
         ticks: "docs/ticks.md",
         worlds: "docs/worlds.md",
     }
