@@ -18,7 +18,7 @@ pub(super) const NOTES: usize = 2000;
 const LINES_A_KIND: usize = 4;
 /// Distinct changes that are counted in one job, and in all. Past these, the rarest are forgotten.
 const CHANGES_A_JOB: usize = 2048;
-const CHANGES: usize = 50_000;
+const CHANGES: usize = 10_000;
 /// The commonest changes that are kept in the end.
 pub(super) const COMMONEST: usize = 20;
 
@@ -108,8 +108,13 @@ impl Comparison<'_> {
         }
         let known = self.known.map(|known| Ratchet { hash: known.hash(), ..Ratchet::default() });
         let hashes = self.reporting.then(Hashes::default);
-        let summary =
-            Summary { rules: Rules::of(&self.options), shard: self.shard, known, hashes, ..Summary::default() };
+        let summary = Summary {
+            rules: Rules::of(&self.options, &[a, b]),
+            shard: self.shard,
+            known,
+            hashes,
+            ..Summary::default()
+        };
         let origins: BTreeSet<_> = [a, b].iter().filter_map(|side| Some(side.origin()?.dimension)).collect();
         let origin = origins
             .first()

@@ -15,8 +15,12 @@ pub(super) type Changes = HashMap<(Kind, String), u64>;
 pub(super) fn commonest(changes: Changes, most: usize) -> Vec<Change> {
     let mut changes: Vec<_> =
         changes.into_iter().map(|((kind, change), count)| Change { kind, change, count }).collect();
-    changes.sort_unstable_by(|a, b| (b.count, a.kind, &a.change).cmp(&(a.count, b.kind, &b.change)));
-    changes.truncate(most);
+    let order = |a: &Change, b: &Change| (b.count, a.kind, &a.change).cmp(&(a.count, b.kind, &b.change));
+    if changes.len() > most {
+        changes.select_nth_unstable_by(most, order);
+        changes.truncate(most);
+    }
+    changes.sort_unstable_by(order);
     changes
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{LeftOut, Pattern};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::storage::Storage;
 
 /// How much two worlds may differ and still be the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,15 +78,19 @@ pub(super) struct Rules {
     pub profile: Profile,
     /// The paths given to `--ignore`, sorted.
     pub ignore: Vec<String>,
+    /// The data version that `--upgrade` brought the records to.
+    #[serde(skip_serializing_if = "Option::is_none", default)]
+    pub upgraded_to: Option<i32>,
 }
 
 impl Rules {
     /// The reason that whole chunks are left out for.
     pub const UNFINISHED: &str = "unfinished chunks";
 
-    pub fn of(options: &Options) -> Self {
+    pub fn of(options: &Options, sides: &[&dyn Storage]) -> Self {
         let ignore: BTreeSet<_> = options.ignore.iter().map(Pattern::to_string).collect();
-        Self { profile: options.profile, ignore: ignore.into_iter().collect() }
+        let upgraded_to = sides.iter().find_map(|side| side.upgraded_to()).map(|version| version.0);
+        Self { profile: options.profile, ignore: ignore.into_iter().collect(), upgraded_to }
     }
 
     pub fn check_same(&self, other: &Self) -> Result<()> {
@@ -110,6 +115,7 @@ impl Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "--profile {}", self.profile)?;
+        self.upgraded_to.iter().try_for_each(|version| write!(f, " --upgrade --to {version}"))?;
         self.ignore.iter().try_for_each(|path| write!(f, " --ignore {path}"))
     }
 }

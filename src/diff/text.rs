@@ -30,7 +30,8 @@ impl Summary {
         let join =
             |parts: Vec<String>| if parts.is_empty() { "no chunks and no files".into() } else { parts.join(" and ") };
         let shard = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-        let under = format!("(profile {}{shard})", self.rules.profile);
+        let upgraded = self.rules.upgraded_to.map(|version| format!(", upgraded to {version}")).unwrap_or_default();
+        let under = format!("(profile {}{upgraded}{shard})", self.rules.profile);
         if self.counts.is_empty() {
             let compared = tallies
                 .iter()
@@ -58,7 +59,7 @@ impl Summary {
             );
             remarks.extend(self.failed().then(|| "If this is as intended, run again with --update-known.".into()));
         }
-        if let Some(&count) = self.counts.get(&Kind::DataVersion) {
+        if let Some(&count) = self.counts.get(&Kind::DataVersion).filter(|_| self.rules.upgraded_to.is_none()) {
             let records = counted(count, "record");
             remarks.push(format!(
                 "The data version differs in {records}. To compare both sides as 26.3 would read them, add --upgrade."

@@ -15,7 +15,7 @@ use crate::region::Payload;
 use crate::storage::{self, ChunkKind, Dimension, FileEntry, Form, RegionEntry, RegionKey, Storage, StoredRegion};
 use crate::upgrade::legacy::StructureFiles;
 use crate::upgrade::{Kind, Origin, Upgraded};
-use crate::{ChunkPos, Codec, Context, Error, ErrorKind, Limits, Result};
+use crate::{ChunkPos, Codec, Context, DataVersion, Error, ErrorKind, Limits, Result};
 
 /// Any storage, upgraded: its files are where the target version keeps them, and each record is fixed as it is read.
 ///
@@ -307,6 +307,10 @@ impl Storage for View {
 
     fn origin(&self) -> Option<storage::Origin> {
         self.source.origin()
+    }
+
+    fn upgraded_to(&self) -> Option<DataVersion> {
+        Some(self.records.target())
     }
 
     fn warnings(&self) -> Vec<String> {

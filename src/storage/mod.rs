@@ -25,6 +25,7 @@ use crate::limits::Limits;
 use crate::pos::ChunkPos;
 use crate::region::{Payload, Region};
 use crate::text::counted;
+use crate::version::DataVersion;
 
 /// The file that makes a folder an engine store.
 pub const STORE_DATABASE: &str = "chunkproof.sqlite";
@@ -96,6 +97,11 @@ pub trait Storage: Debug + Send + Sync {
 
     /// The world that these regions were taken from, if they were opened without it.
     fn origin(&self) -> Option<Origin> {
+        None
+    }
+
+    /// The version that its records are upgraded to as they are read, if they are not read as stored.
+    fn upgraded_to(&self) -> Option<DataVersion> {
         None
     }
 

@@ -3,9 +3,10 @@
 
 use std::fs;
 
+use chunkproof::{ChunkPos, Codec};
 use tempfile::{TempDir, tempdir};
 
-use crate::samples::{at, write_file, write_nbt, write_world};
+use crate::samples::{at, snbt, write_chunks, write_file, write_nbt, write_world};
 use crate::support::{Ran, chunkproof, hex, repo};
 
 /// The worlds `a`, and `b` in which the chunks with x = -5 have another clock and (4, 1) another block.
@@ -108,6 +109,30 @@ fn accepting_damage_accepts_no_other_damage() {
         write_file(folder.path(), "b/DIM-1/region/r.0.0.mca", &other);
         assert!(run(&folder, "diff a b --known known.json").exits(1).stdout.contains("1 changed"));
     }
+}
+
+#[test]
+fn two_data_versions_differ_until_upgraded_and_the_result_says_that_they_were() {
+    let folder = tempdir().unwrap();
+    for (world, version) in [("a", 3953), ("b", 3955)] {
+        let pos = ChunkPos::new(0, 0);
+        let chunk = snbt(&format!("{{DataVersion:{version},xPos:0,zPos:0,Status:'minecraft:full',sections:[]}}"));
+        write_chunks(&folder.path().join(world), Codec::Zlib, [(pos, chunk)]);
+    }
+    assert!(run(&folder, "diff a b").exits(1).stdout.contains("add --upgrade"));
+    let upgrade = "--upgrade --dimension overworld --generator noise";
+    assert!(run(&folder, &format!("diff a b {upgrade}")).exits(0).stdout.contains("upgraded to 5023"));
+
+    run(&folder, &format!("diff a a --shard 1/2 --out 1 {upgrade}")).exits(0);
+    run(&folder, "diff a a --shard 2/2 --out 2").exits(0);
+    run(&folder, "report merge 1 2 --out merged").fails_with("--upgrade --to 5023");
+    save(&folder, &format!("digest a --shard 1/2 {upgrade}"), "1.json");
+    save(&folder, "digest a --shard 2/2", "2.json");
+    run(&folder, "digest --merge 1.json 2.json").fails_with("--upgrade --to 5023");
+
+    save(&folder, &format!("digest a --json {upgrade}"), "a.json");
+    run(&folder, "upgrade b upgraded --dimension overworld --generator noise").exits(0);
+    run(&folder, "digest upgraded --check a.json").exits(0);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Digest;
 use crate::diff::Options;
+use crate::diff::options::Rules;
 use crate::error::{Error, Result};
 use crate::pos::RegionPos;
 use crate::storage::RegionKey;
@@ -68,7 +69,7 @@ impl Expected {
 impl Digest {
     /// The regions and files that differ from those of an `expected` digest.
     fn moved_from(&self, expected: &Self) -> Result<Vec<Moved>> {
-        self.rules.check_same(&expected.rules)?;
+        Rules { upgraded_to: expected.rules.upgraded_to, ..self.rules.clone() }.check_same(&expected.rules)?;
         if expected.shard.is_some() && expected.shard != self.shard {
             return Err(Error::invalid("the expected digest is one shard; merge its shards first"));
         }

@@ -147,7 +147,7 @@ impl Digest {
         progress: Option<Progress<'_>>,
     ) -> Result<Self> {
         let (dimensions, files, left_out) = Default::default();
-        let (algorithm, rules) = (ALGORITHM.into(), Rules::of(options));
+        let (algorithm, rules) = (ALGORITHM.into(), Rules::of(options, &[storage]));
         let digest = Self { digest: None, format: FORMAT, algorithm, rules, shard, dimensions, files, left_out };
         let mut gathered = Gathered { digest, open: None };
         let work = |_: &_, comparer: &mut _, job: &_| hash_job(storage, options, comparer, job);
@@ -167,6 +167,8 @@ impl Digest {
             dimension.digest = node(dimension.kinds.iter().map(|(kind, part)| (kind.name(), &part.digest)));
         }
         if self.shard.is_none() {
+            // Shards must agree on it, but an upgraded view has the digest of an upgraded copy.
+            self.rules.upgraded_to = None;
             let terrain = self.dimensions.values().any(|dimension| dimension.kinds.contains_key(&ChunkKind::Terrain));
             Rules::refuse_if_nothing_is_left(&self.left_out, terrain)?;
             let dimensions = node(self.dimensions.iter().map(|(dimension, part)| (dimension.id(), &part.digest)));
