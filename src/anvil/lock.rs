@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::discover::has_level;
-use crate::durable::platform;
+use crate::durable::{FolderLock, platform};
 use crate::error::{Context, Error, ErrorKind, Result};
 
 /// Held until dropped.
@@ -14,7 +14,7 @@ use crate::error::{Context, Error, ErrorKind, Result};
 #[derive(Debug)]
 pub(super) struct Lock {
     _session: Option<File>,
-    _folder: Option<File>,
+    _folder: FolderLock,
 }
 
 /// Whether the game or a server has the world in this folder open, so that it may change while it is read.
@@ -26,12 +26,7 @@ pub fn is_open_in_game(folder: &Path) -> bool {
 
 impl Lock {
     pub fn take(folder: &Path) -> Result<Self> {
-        let _folder = match platform::try_lock_folder(folder) {
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                return Err(Error::new(ErrorKind::Locked, "another save is under way").at(folder.display()));
-            }
-            locked => locked.in_file(folder)?,
-        };
+        let _folder = FolderLock::take(folder)?;
         let path = folder.join("session.lock");
         let session = match File::options().write(true).open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound && !has_level(folder) => None,

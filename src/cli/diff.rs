@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Save what B changed, removals included, as a new store; `store apply` puts it on A
-    #[arg(long, value_name = "STORE", conflicts_with = "shard")]
+    #[arg(long, value_name = "STORE", conflicts_with_all = ["shard", "upgrade"])]
     patch: Option<PathBuf>,
 }
 

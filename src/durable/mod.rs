@@ -14,6 +14,7 @@
 //! ```
 
 mod disk;
+mod lock;
 mod output;
 pub(crate) mod platform;
 mod staged;
@@ -22,6 +23,7 @@ mod unpublished;
 use std::path::{Component, Path};
 
 pub use disk::{Disk, RealDisk};
+pub(crate) use lock::FolderLock;
 pub use output::Output;
 pub use platform::share_heaps_if_capped;
 pub use staged::Staged;

@@ -328,14 +328,23 @@ struct ViewedRegion<'a> {
     source: Box<dyn StoredRegion + 'a>,
 }
 
+impl ViewedRegion<'_> {
+    fn upgraded(&self, pos: ChunkPos, stored: Option<Payload>) -> Result<Option<Payload>> {
+        stored.map(|payload| self.view.chunk(&self.key, payload).with_place(|| self.place(pos))).transpose()
+    }
+}
+
 impl StoredRegion for ViewedRegion<'_> {
     fn chunks(&self) -> Vec<ChunkPos> {
         self.source.chunks()
     }
 
     fn read(&self, pos: ChunkPos) -> Result<Option<Payload>> {
-        let upgrade = |payload| self.view.chunk(&self.key, payload).with_place(|| self.place(pos));
-        self.source.read(pos)?.map(upgrade).transpose()
+        self.upgraded(pos, self.source.read(pos)?)
+    }
+
+    fn read_to_export(&self, pos: ChunkPos) -> Result<Option<Payload>> {
+        self.upgraded(pos, self.source.read_to_export(pos)?)
     }
 
     fn place(&self, pos: ChunkPos) -> String {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::database::{RegionRow, Rows, Slots};
@@ -10,7 +9,7 @@ use super::open::{HANDLES, handles_in_use, saved_table};
 use super::{ChunkPath, Record, Store, level};
 use crate::anvil::{dimension_folder, modern_name, old_dimension_folder};
 use crate::compression::Codec;
-use crate::durable::{self, platform};
+use crate::durable::{self, FolderLock};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::region::{self, Payload};
 use crate::storage::{Changes, ChunkKey, ChunkKind, Form, RegionEntry, RegionKey};
@@ -72,12 +71,7 @@ impl Store {
 
     /// Runs `work` with every other writer kept out. The id table reaches the disk before the commit does.
     fn transact<T>(&mut self, work: impl FnOnce(&mut Self, &Rows) -> Result<T>) -> Result<T> {
-        let _lock = match platform::try_lock_folder(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                return Err(Error::new(ErrorKind::Locked, "another save is under way").at(self.path.display()));
-            }
-            locked => locked.in_file(&self.path)?,
-        };
+        let _lock = FolderLock::take(&self.path)?;
         let rows = Rows::begin(&self.path).in_file(&self.path)?;
         self.readers.drop_copy();
         let handles = handles_in_use(&rows).in_file(&self.path)?;

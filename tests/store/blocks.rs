@@ -21,7 +21,7 @@ fn every_state_goes_through_a_saved_chunk_and_few_overflow() {
         chunk.set(cell(index), &state.to_block_state(), store.registry()).unwrap();
         overflowing.extend(chunk.block(cell(index)).unwrap().overflow_index().map(|_| state.name()));
     }
-    assert_eq!(overflowing, ["minecraft:chiseled_bookshelf"].into());
+    assert_eq!(overflowing, ["minecraft:chiseled_bookshelf", "minecraft:mangrove_propagule"].into());
     save(&mut store, chunk);
 
     folder.run("store export store world").exits(0);
@@ -94,6 +94,7 @@ fn a_tint_stops_every_export_unless_it_is_dropped() {
     let folder = tinted();
     folder.run("store export store out").fails_with("overworld terrain chunk (0, 0): has a tinted block");
     folder.run("copy-region store out").fails_with("--drop-tints");
+    folder.run("upgrade store out").fails_with("--drop-tints");
     assert_eq!(folder.names(""), ["store", "world"]);
     folder.run("store export store out --drop-tints").exits(0);
     assert_same(&folder.at("world"), &folder.at("out"));

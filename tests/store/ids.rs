@@ -39,7 +39,8 @@ proptest! {
     fn packs_are_added_removed_reordered_and_reinstalled(sessions in prop::collection::vec(session(), 1..7)) {
         let folder = Folder::new();
         let mut store = Store::create(folder.at("store"), &packs([AIR]), LIMITS).unwrap();
-        let empty = load(&store);
+        let mut empty = load(&store);
+        empty.set(cell(0), &BlockState::air(), store.registry()).unwrap();
         save(&mut store, empty);
         let (mut table, mut placed) = (vec![AIR.to_owned()], BTreeMap::<usize, BlockState>::new());
         for session in sessions {

@@ -122,15 +122,16 @@ fn a_damaged_region_is_carried_byte_for_byte() {
     let chunks: Vec<_> = (0..100).map(|slot| (slot, terrain(32 + slot as i32 % 32, slot as i32 / 32))).collect();
     folder.file("world/region/r.1.0.mca", region(&chunks).chunk(101, 130, &[]).entry(100, 9999, 1).0);
     folder.file("world/region/c.37.3.mcc", zlib(&terrain(37, 3))).file("world/region/r.2.0.mca", b"cut short");
+    folder.file("world/region/r.3.0.mca", region(&[(0, terrain(96, 0))]).zeroed_header().0);
     let imported = folder.run("store import world store --json").exits(0);
     assert_eq!(
         (imported.json()["chunks"].as_u64(), imported.stderr.matches("kept byte for byte").count()),
-        (Some(2), 2)
+        (Some(2), 3)
     );
     assert_eq!(folder.run("get-block store 592 0 48").stdout, "minecraft:stone\n");
     folder.run("set-block store 512 0 0 dirt").fails_with("damaged when it was imported");
     folder.run("store export store out").exits(0);
-    for name in ["r.1.0.mca", "r.2.0.mca", "c.37.3.mcc"] {
+    for name in ["r.1.0.mca", "r.2.0.mca", "r.3.0.mca", "c.37.3.mcc"] {
         assert!(folder.read(&format!("out/region/{name}")) == folder.read(&format!("world/region/{name}")));
     }
     assert_same(&folder.at("world"), &folder.at("out"));
@@ -177,14 +178,12 @@ fn the_reading_commands_give_a_worlds_answers_and_write_nothing() {
     let folder = Folder::with_world();
     folder.import();
     let before = (folder.snapshot("store"), folder.at("store").metadata().unwrap().modified().unwrap());
-    for line in ["digest PATH --json", "get-block PATH/level.dat 17 3 3", "dump PATH/ --chunk 1 0 --json"] {
+    for line in ["digest PATH/ --json", "get-block PATH/level.dat 17 3 3"] {
         let [of_world, of_store] =
             ["world", "store"].map(|path| folder.run(&line.replace("PATH", path)).exits(0).stdout);
-        assert!(
-            of_world == of_store || line.starts_with("dump") && of_world.len() == of_store.len(),
-            "{line}: {of_store}"
-        );
+        assert_eq!(of_world, of_store);
     }
+    assert!(folder.run("dump store --chunk 1 0").exits(0).stdout.contains("minecraft:desert"));
     assert_eq!(folder.run("inspect store --blocks --json").json()["blocks"]["minecraft:stone"], 8192);
     folder.run("check store").exits(0);
     folder.run("diff store world").exits(0);
@@ -255,6 +254,8 @@ fn mistakes_are_refused_and_leave_nothing() {
         ("store export missing out", "missing"),
         ("store apply store world out", "not a patch"),
         ("repair store out", "an engine store"),
+        ("upgrade store --in-place", "an engine store"),
+        ("diff world store --upgrade --patch out", "cannot be used with"),
     ];
     for (line, words) in refusals {
         folder.run(line).fails_with(words);

@@ -204,6 +204,9 @@ fn rolled_back_copy(folder: &Path) -> Result<TempDir> {
 }
 
 /// Refuses whatever would make SQLite write to a store that is only being read, or to a file outside it.
+///
+/// Closing the database here can end a POSIX lock that another thread holds through SQLite, which is why
+/// writers also lock the folder.
 fn check_files(folder: &Path) -> Result<()> {
     /// Ends a journal that names another file, which SQLite would delete after rolling back.
     const SUPER_JOURNAL: [u8; 8] = [0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7];

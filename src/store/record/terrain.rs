@@ -164,9 +164,11 @@ impl Terrain {
         for (at, section) in old.sections.iter().enumerate() {
             let Some(before) = section.cells().filter(|cells| cells.any(hidden)) else { continue };
             let y = section.y.into();
-            if old.find(y) != Some(at) {
+            let has_orphans = before.any(|block| !ids.is_live(block.handle));
+            let has_cells = self.find(y).is_some_and(|at| self.sections[at].cells().is_some());
+            if old.find(y) != Some(at) || !(has_orphans || has_cells) {
                 continue;
-            } else if old.is_numeric() != self.is_numeric() && before.any(|block| !ids.is_live(block.handle)) {
+            } else if has_orphans && old.is_numeric() != self.is_numeric() {
                 return Err(Error::invalid("its orphans cannot be kept across 1.13; purge them first"));
             }
             for cell in 0..BLOCK_CELLS {
