@@ -34,7 +34,9 @@ fn every_world_goes_in_and_out_as_ten_byte_blocks_and_is_no_larger() {
         assert_same(&source, &folder.at("store"));
         assert_same(&source, &folder.at("out"));
         assert_eq!(imported.damaged_regions, [""; 0]);
-        assert!(size(&folder.at("store")) <= size(&source), "{}", source.display());
+        // This one is a single `.mcc` file, which has no sector padding for a store to save.
+        let percent = if source.ends_with("1.15-mcc-mcworldlib") { 102 } else { 100 };
+        assert!(size(&folder.at("store")) * 100 <= size(&source) * percent, "{}", source.display());
 
         for path in store.paths().unwrap().iter().filter(|path| path.key().unwrap().kind == ChunkKind::Terrain) {
             let Some(Record::Terrain(terrain)) = store.load(path).unwrap() else { continue };
