@@ -4,6 +4,7 @@ It shares no code with the adapters. docs/scoreboard.md lists the jobs.
 """
 
 import sys
+from io import BytesIO
 from pathlib import Path
 
 
@@ -11,7 +12,7 @@ def with_nbtlib(job: str, source: Path, target: Path, _: list[str]) -> None:
     import nbtlib
 
     if job == "named":
-        nbtlib.load(source, gzipped=False).save(target)
+        nbtlib.File.parse(BytesIO(source.read_bytes())).save(target)
     elif job == "nameless":
         with source.open("rb") as reader, target.open("wb") as writer:
             kind = reader.read(1)
@@ -48,5 +49,7 @@ def with_nbt(job: str, source: Path, target: Path, steps: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    # A RecursionError shrinks to the very depth that overflows, so leave no more stack than an adapter has.
+    sys.setrecursionlimit(sys.getrecursionlimit() - 10)
     library, job, source, target, *rest = sys.argv[1:]
     {"nbtlib": with_nbtlib, "NBT": with_nbt}[library](job, Path(source), Path(target), rest)

@@ -60,7 +60,13 @@ PEERS = {
         Peer(
             "nbtify", "JavaScript", "`read` with Java's format given and `strict` off, `write`, `parse`, `stringify`."
         ),
-        Peer("nbtlib", "Python", "`File`, `parse_nbt` and `snbt`, under Python's default recursion limit.", timeout=1),
+        Peer(
+            "nbtlib",
+            "Python",
+            "`File.parse`, `parse_nbt` and `snbt`, under Python's default recursion limit. It reads from memory here; "
+            "from a file, Python itself refuses most negative lengths.",
+            timeout=1,
+        ),
         Peer(
             "prismarine-chunk",
             "JavaScript",

@@ -17,6 +17,8 @@ Json = dict[str, Any]
 ENVIRONMENT = {**os.environ, "RUST_BACKTRACE": "0", "GITHUB_ACTIONS": ""}
 # Seconds. Each answer starts a program, and a slow start must not pass for a hang.
 ALONE_TIMEOUT = 30
+# A library that keeps keys in a hash map prints them in another order each time.
+TRIES = 10
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ def chunkproof(binary: str, peer: Peer, timeout: int, *arguments: str | Path) ->
 
 def repeats_alone(binary: str, peer: Peer, file: Path, failure: Json) -> bool:
     alone = shlex.join([sys.executable, str(Path(__file__).with_name("alone.py")), peer.name])
-    again = chunkproof(binary, peer, ALONE_TIMEOUT, "replay", file, "--candidate", alone)["failure"]
-    return again is not None and all(again[field] == failure[field] for field in ("outcome", "rule"))
+    replays = (chunkproof(binary, peer, ALONE_TIMEOUT, "replay", file, "--candidate", alone) for _ in range(TRIES))
+    found = (replay["failure"] for replay in replays)
+    return any(again and all(again[field] == failure[field] for field in ("outcome", "rule")) for again in found)
 
 
 def score(binary: str, peer: Peer, folder: Path) -> Result:

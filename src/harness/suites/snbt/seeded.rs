@@ -7,7 +7,7 @@ use crate::harness::ops::snbt::Parse;
 use crate::harness::{Random, Request};
 
 pub(super) fn request(random: &mut Random) -> Option<Request> {
-    let (turn, modern) = (random.index() / 2 % 5, random.index() % 2 > 0);
+    let (turn, modern) = (random.index() / 2 % 5, !random.index().is_multiple_of(2));
     let mut speller = Speller { random, modern };
     let text = speller.compound(2);
     match turn {
