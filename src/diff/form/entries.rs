@@ -73,14 +73,16 @@ impl Holding {
 
 /// A place in [`Entries::bytes`].
 type Span = Range<usize>;
+/// Stored spellings and their numbers, by hash. Of two with one hash, the later is kept.
+type Table = HashMap<u64, (Span, Option<u32>)>;
 
 /// Numbers the distinct canonical entries, and knows each by the bytes that it was stored as.
 #[derive(Default)]
 pub(super) struct Entries {
     /// Every spelling, end to end: palettes that are met again are then read in order.
     bytes: Vec<u8>,
-    /// For each table, compounds and then strings, by their hash. Of two with one hash, the later is kept.
-    by_stored: [[HashMap<u64, (Span, Option<u32>)>; 2]; 5],
+    /// For each table, compounds and then strings.
+    by_stored: [[Table; 2]; 5],
     hasher: RandomState,
     by_payload: HashMap<Box<[u8]>, u32>,
     /// Each one's payload, and whether it is `minecraft:air` and nothing more.
