@@ -102,7 +102,7 @@ impl Upgrader {
     /// Upgrades the text of a file of [`Kind::Advancements`] or [`Kind::Stats`]. One at the target is unchanged.
     pub fn upgrade_json(&self, kind: Kind, text: &str) -> Result<Upgraded<String>> {
         let Some(Value::Compound(record)) = Json::parse_lenient(text).map(Json::into_reversible_nbt) else {
-            return Err(Error::malformed("not a JSON object"));
+            return Err(Error::malformed("not a JSON object, or nested deeper than the limit of 255 levels"));
         };
         let Upgraded { data, from, unknown_ids } = self.upgrade(kind, record, Origin::UNKNOWN)?;
         let data = if from == self.target { text.into() } else { Json::from_reversible_nbt(data.into()).to_string() };

@@ -23,7 +23,7 @@ fn names_after(line: &str) -> Vec<PathBuf> {
 
 #[test]
 fn a_write_that_finds_no_room_leaves_everything_as_it_was() {
-    for line in WRITERS {
+    for line in WRITERS.iter().chain(&["diff world world --out out"]) {
         let folder = scene();
         // The limit also stops SQLite from rolling back in place, which it then does on the next write.
         let contents = || {

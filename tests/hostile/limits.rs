@@ -79,6 +79,7 @@ fn deep_nesting_is_refused() {
 
     folder.file("world/stats/a.json", folder.read("deep.json"));
     capped(&folder, "digest world").fails_with("limit of 512 levels");
+    capped(&folder, "upgrade world copy").fails_with("limit of 255 levels");
     assert!(capped(&folder, "check world").exits(2).stdout.contains("limit of 512 levels"));
     folder.file("world/stats/a.json", format!(r#"{{"a": null, "b": "\"{}"}}"#, "[".repeat(DEEP)));
     capped(&folder, "digest world").exits(0);

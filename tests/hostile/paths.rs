@@ -63,6 +63,7 @@ fn text_saved_on_windows_reads_the_same() {
     let folder = Folder::with_world();
     let stats = "{\n  \"stats\": {\"mod:é\": {\"a\": 1}},\n  \"DataVersion\": 5023\n}\n";
     folder.file("world/stats/a.json", stats).level("other", 5023).file("other/stats/a.json", stats);
+    folder.region("other/region/r.0.0.mca", &[(0, terrain(0, 0))]);
     let digests = ["digest world", "digest world --json"].map(|line| run(&folder, line).exits(0).stdout);
     run(&folder, "diff world other --known known.json --update-known").exits(0);
     let known = String::from_utf8(folder.read("known.json")).unwrap();
