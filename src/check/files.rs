@@ -50,7 +50,9 @@ fn is_stray_external(storage: &dyn Storage, file: &FileEntry) -> bool {
 /// Whether these bytes can be read as a file of this kind.
 pub(crate) fn check_file(kind: FileKind, bytes: &[u8], limits: &Limits) -> Result<()> {
     if kind.is_json() {
-        let json = text::decode(bytes).ok_or_else(|| Error::malformed(text::NOT_TEXT))?;
+        // The game skips a byte order mark, but reads nothing but UTF-8.
+        let json = text::decode(bytes).filter(|_| str::from_utf8(bytes).is_ok());
+        let json = json.ok_or_else(|| Error::malformed(text::NOT_TEXT))?;
         serde_json::from_str::<IgnoredAny>(&json)?;
         return limits.check_json(&json);
     }

@@ -69,15 +69,17 @@ fn text_saved_on_windows_reads_the_same() {
     let known = String::from_utf8(folder.read("known.json")).unwrap();
 
     let marked = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = |text: &str| marked(text).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = |text: &str| Vec::from_iter(marked(text).encode_utf16().flat_map(u16::to_le_bytes));
     for saved in [&utf16 as &dyn Fn(&str) -> Vec<u8>, &|text| marked(text).into_bytes()] {
-        folder.file("world/stats/a.json", saved(stats)).file("known.json", saved(&known));
+        folder.file("world/stats/a.json", marked(stats)).file("known.json", saved(&known));
         run(&folder, "check world").exits(0);
         run(&folder, "diff world other --known known.json").exits(0);
         for digest in &digests {
             run(folder.file("digest", saved(digest)), "digest world --check digest").exits(0);
         }
     }
+    // The game could not read it.
+    assert!(run(folder.file("world/stats/a.json", utf16(stats)), "check world").exits(1).stdout.contains("not UTF-8"));
 }
 
 #[test]
