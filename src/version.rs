@@ -29,8 +29,6 @@ impl DataVersion {
     pub const COMPACT_STATES: Self = Self(5009);
     /// Java Edition 26.3, to which this crate is pinned.
     pub const CURRENT: Self = Self(5023);
-    /// The name of the release that [`DataVersion::CURRENT`] stands for.
-    pub const CURRENT_NAME: &str = "26.3";
 }
 
 impl fmt::Display for DataVersion {

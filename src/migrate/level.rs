@@ -2,7 +2,7 @@
 
 use crate::anvil::{MODERN_LAYOUT, dimension_folder};
 use crate::nbt::{Compound, Value, compound};
-use crate::upgrade::edit::Edit;
+use crate::upgrade::{edit::Edit, table};
 use crate::{DataVersion, Dimension};
 
 /// The last version at which `level.dat` is whole.
@@ -85,7 +85,8 @@ pub(super) fn split(level: &mut Compound) -> Vec<Piece> {
 
 /// Sets the version that the game's list of worlds shows, by which an older release warns before it opens one.
 pub(super) fn label(level: &mut Compound, version: DataVersion) {
-    let name = if version == DataVersion::CURRENT { DataVersion::CURRENT_NAME.into() } else { version.to_string() };
+    let release = table::look_up(include_str!("releases.tsv"), &version.to_string());
+    let name = release.map_or_else(|| format!("data version {version}"), String::from);
     let label = level.child("Version");
     label.insert("Id", version.0);
     label.insert("Name", name);

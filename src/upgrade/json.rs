@@ -34,11 +34,6 @@ pub(super) fn translated_text(key: impl Into<NbtString>) -> String {
 }
 
 impl Json {
-    /// Parses standard JSON.
-    pub fn parse(text: &str) -> Option<Self> {
-        serde_json::from_str::<serde::de::IgnoredAny>(text).ok().and_then(|_| Self::parse_lenient(text))
-    }
-
     /// Parses one whole value in Gson's lenient mode. Blank text is null.
     pub fn parse_lenient(text: &str) -> Option<Self> {
         let mut parser = Parser { rest: text.strip_prefix('\u{feff}').unwrap_or(text) };

@@ -22,7 +22,7 @@ mod plan;
 mod releases;
 mod renames;
 mod run;
-mod table;
+pub(crate) mod table;
 mod upgrader;
 mod walk;
 

@@ -16,7 +16,7 @@ pub(super) fn rows<const N: usize>(table: &'static str) -> impl Iterator<Item = 
 }
 
 /// The second cell of the row that starts with `key`, for a short table that is seldom needed.
-pub(super) fn look_up(table: &'static str, key: &str) -> Option<&'static str> {
+pub(crate) fn look_up(table: &'static str, key: &str) -> Option<&'static str> {
     rows(table).find(|[first, _]| *first == key).map(|[_, second]| second)
 }
 
