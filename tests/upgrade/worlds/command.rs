@@ -131,6 +131,28 @@ fn each_record_that_cannot_be_upgraded_is_named_and_nothing_is_published() {
 }
 
 #[test]
+fn a_region_that_has_lost_its_header_does_not_pass_for_an_empty_one() {
+    let folder = Folder::with(&[1]);
+    let path = folder.0.path().join("world/region/r.0.0.mca");
+    let mut region = fs::read(&path).unwrap();
+    region[..8192].fill(0);
+    fs::write(&path, &region).unwrap();
+    folder.run("upgrade world --in-place").fails_with("the header lists no chunks");
+    assert!(fs::read(path).unwrap() == region);
+}
+
+#[test]
+fn a_store_is_upgraded_as_its_world_would_be() {
+    let folder = Folder::with(&[1]);
+    for line in ["upgrade world half --to 3955", "store import half store", "upgrade store a", "upgrade half b"] {
+        folder.run(line).exits(0);
+    }
+    folder.run("diff a b").exits(0);
+    let region = crate::plain::read(folder.0.path().join("a/dimensions/minecraft/overworld/region/r.0.0.mca"));
+    assert_eq!(region[&0].codec, 2);
+}
+
+#[test]
 fn data_newer_than_the_target_is_refused() {
     let folder = Folder::with(&[1])
         .and(r#"{"world/region/r.1.0.mca": [{DataVersion: 5024}], "next/level.dat": {Data: {DataVersion: 5024}}}"#);
