@@ -7,6 +7,7 @@ use super::level::{self, Piece};
 use super::{Options, Tally, holds};
 use crate::nbt::{Compound, Document, Writer};
 use crate::region::Payload;
+use crate::upgrade::legacy::StructureFiles;
 use crate::upgrade::{Kind, Origin, UnknownIds, Upgraded, Upgrader};
 use crate::{Codec, Context, DataVersion, Error, ErrorKind, Limits, Result, text};
 
@@ -69,23 +70,37 @@ impl Records {
         Ok(data)
     }
 
-    /// `fix` upgrades the chunk's root. One that is already at the target stays as it is stored.
-    pub fn chunk(
+    /// `structures` is asked only for a terrain chunk that is old enough to need them. A chunk that is
+    /// already at the target stays as it is stored.
+    pub fn chunk<'s>(
         &self,
         payload: Payload,
         codec: Codec,
-        fix: impl FnOnce(&Upgrader, Compound) -> Result<Upgraded<Compound>>,
+        (kind, origin): (Kind, Origin<'_>),
+        structures: impl FnOnce() -> Result<Option<&'s StructureFiles>>,
     ) -> Result<Payload> {
         let nbt = payload.inflate(&self.limits)?;
         let document = Document::named(&*nbt, &self.limits)?;
-        let root = document.compound()?;
-        if root.int("DataVersion") == Some(self.target().0) {
+        if document.compound()?.int("DataVersion") == Some(self.target().0) {
             drop(document);
             drop(nbt);
             return self.admit(self.unchanged(payload));
         }
-        let root = self.admit(fix(&self.upgrader, root.to_compound()).map_err(ask)?)?;
-        let data = self.encode(codec, document.name(), &root, nbt.len())?;
+        let upgrade = || {
+            if kind == Kind::Chunk
+                && let Some(upgraded) = self.upgrader.upgrade_stored_chunk(&document, origin, &self.limits)?
+            {
+                return Ok(upgraded);
+            }
+            let root = document.compound()?.to_compound();
+            let folds = kind == Kind::Chunk && kind.version_of(&root) < StructureFiles::FOLDED_AT;
+            let upgraded = match folds.then(structures).transpose()?.flatten() {
+                Some(structures) => structures.upgrade_chunk(&self.upgrader, root, origin)?,
+                None => self.upgrader.upgrade(kind, root, origin)?,
+            };
+            self.store(Codec::None, document.name(), upgraded, nbt.len())
+        };
+        let data = pack(codec, self.admit(upgrade().map_err(ask)?)?);
         Ok(Payload { codec, timestamp: payload.timestamp, data })
     }
 
@@ -122,7 +137,7 @@ impl Records {
         let mut made = level::split(data).into_iter().map(|piece| self.piece(piece)).collect::<Result<Made>>()?;
         if let Some(player) = player {
             let player = self.upgrader.upgrade(Kind::Player, player, Origin::UNKNOWN).at("Player")?;
-            made.push((level::name_player(data, &player.data), self.store(Codec::Gzip, b"", player)?));
+            made.push((level::name_player(data, &player.data), self.store(Codec::Gzip, b"", player, 0)?));
         }
         let mut rest = self.upgrade(Kind::Level, file, Origin::UNKNOWN)?;
         rest.unknown_ids = whole.unknown_ids;
@@ -143,23 +158,29 @@ impl Records {
         if let (Kind::Level, Some(data)) = (kind, upgraded.data.compound_mut("Data")) {
             level::label(data, self.target());
         }
-        self.store(file.codec, &file.name, upgraded)
+        self.store(file.codec, &file.name, upgraded, 0)
     }
 
-    fn store(&self, codec: Codec, name: &[u8], record: Upgraded<Compound>) -> Result<Upgraded<Vec<u8>>> {
-        let data = self.encode(codec, name, &record.data, 0)?;
-        Ok(Upgraded { data, from: record.from, unknown_ids: record.unknown_ids })
-    }
-
-    fn encode(&self, codec: Codec, name: &[u8], root: &Compound, old_size: usize) -> Result<Vec<u8>> {
+    /// `old_size` is a hint of how long the NBT will be.
+    fn store(
+        &self,
+        codec: Codec,
+        name: &[u8],
+        record: Upgraded<Compound>,
+        old_size: usize,
+    ) -> Result<Upgraded<Vec<u8>>> {
         let mut nbt = Vec::with_capacity(old_size + old_size / 4);
-        Writer::new(&mut nbt, &self.limits).named(name, root)?;
-        Ok(if codec == Codec::None { nbt } else { codec.compress(&nbt) })
+        Writer::new(&mut nbt, &self.limits).named(name, &record.data)?;
+        Ok(Upgraded { data: pack(codec, nbt), from: record.from, unknown_ids: record.unknown_ids })
     }
 
     fn unchanged<T>(&self, data: T) -> Upgraded<T> {
         Upgraded { data, from: self.target(), unknown_ids: UnknownIds::default() }
     }
+}
+
+fn pack(codec: Codec, nbt: Vec<u8>) -> Vec<u8> {
+    if codec == Codec::None { nbt } else { codec.compress(&nbt) }
 }
 
 pub(super) fn unknown(ids: &UnknownIds) -> Error {

@@ -12,8 +12,7 @@ use super::structures::Structures;
 use super::{Options, Tally, holds, level};
 use crate::anvil::dimension_folder;
 use crate::region::Payload;
-use crate::storage::{self, ChunkKind, Dimension, FileEntry, Form, RegionEntry, RegionKey, Storage, StoredRegion};
-use crate::upgrade::legacy::StructureFiles;
+use crate::storage::{self, Dimension, FileEntry, Form, RegionEntry, RegionKey, Storage, StoredRegion};
 use crate::upgrade::{Kind, Origin, Upgraded};
 use crate::{ChunkPos, Codec, Context, DataVersion, Error, ErrorKind, Limits, Result};
 
@@ -216,17 +215,10 @@ impl View {
     }
 
     fn chunk(&self, key: &RegionKey, payload: Payload) -> Result<Payload> {
-        let (origin, codec) =
-            (self.origins.get(&key.dimension), if self.compress { payload.codec } else { Codec::None });
-        self.records.chunk(payload, codec, |upgrader, root| {
-            if key.kind == ChunkKind::Terrain
-                && Kind::Chunk.version_of(&root) < StructureFiles::FOLDED_AT
-                && let Some(structures) = self.structures.of(&*self.source, origin.dimension.unwrap_or_default())?
-            {
-                return structures.upgrade_chunk(upgrader, root, origin);
-            }
-            upgrader.upgrade(holds::chunk(key.kind), root, origin)
-        })
+        let origin = self.origins.get(&key.dimension);
+        let codec = if self.compress { payload.codec } else { Codec::None };
+        let structures = || self.structures.of(&*self.source, origin.dimension.unwrap_or_default());
+        self.records.chunk(payload, codec, (holds::chunk(key.kind), origin), structures)
     }
 }
 
@@ -285,7 +277,7 @@ impl Storage for View {
     }
 
     fn region(&self, key: &RegionKey) -> Result<Option<Box<dyn StoredRegion + '_>>> {
-        let source = crate::storage::open_whole(&*self.source, key)?;
+        let source = storage::open_whole(&*self.source, key)?;
         Ok(source.map(|source| Box::new(ViewedRegion { view: self, key: key.clone(), source }) as _))
     }
 

@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the tag id and key of an entry, whose payload must follow.
-    pub(super) fn header(&mut self, tag: Tag, key: &NbtString) -> Result<()> {
+    pub(crate) fn header(&mut self, tag: Tag, key: &NbtString) -> Result<()> {
         self.output.push(tag as u8);
         self.string(key).map_err(|fault| fault.into_error())
     }

@@ -22,6 +22,7 @@ mod plan;
 mod releases;
 mod renames;
 mod run;
+mod stored;
 pub(crate) mod table;
 mod upgrader;
 mod walk;

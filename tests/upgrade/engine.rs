@@ -1,8 +1,8 @@
 //! What holds for every upgrade, whatever the fix.
 
-use chunkproof::nbt::{Compound, Value, compound};
+use chunkproof::nbt::{Compound, Document, Value, compound};
 use chunkproof::upgrade::{Kind, Origin, Upgrader};
-use chunkproof::{DataVersion, ErrorKind, Result};
+use chunkproof::{DataVersion, ErrorKind, Limits, Result};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -19,6 +19,47 @@ fn upgrade(kind: Kind, snbt: &str) -> Result<Compound> {
 fn run(upgrader: Upgrader, kind: Kind, value: Value, from: DataVersion) -> Result<Value, ErrorKind> {
     let upgraded = upgrader.drop_unknown_ids(true).upgrade_value(kind, value, from, OVERWORLD);
     upgraded.map(|upgraded| upgraded.data).map_err(|error| error.kind())
+}
+
+/// Whether the chunk could be upgraded as bytes. If so, that must give what the tree does.
+pub fn check_stored(chunk: &Compound, target: DataVersion) -> bool {
+    let (upgrader, limits) = (Upgrader::to(target).unwrap(), &Limits::DEFAULT);
+    let document = Document::named(chunk.to_bytes().unwrap(), limits).unwrap();
+    let Some(stored) = upgrader.upgrade_stored_chunk(&document, OVERWORLD, limits).unwrap() else { return false };
+    let tree = upgrader.upgrade(Kind::Chunk, chunk.clone(), OVERWORLD).unwrap();
+    assert!(Compound::from_bytes(&stored.data, limits).unwrap() == tree.data, "{chunk}");
+    true
+}
+
+#[test]
+fn a_chunk_upgraded_as_bytes_equals_one_upgraded_as_a_tree() {
+    let section = |y, palette| {
+        format!(
+            r#"{{Y: {y}b, mod: 1, SkyLight: [B; 1b], BlockLight: 7, biomes: {{palette: ["minecraft:plains"]}},
+                block_states: {{before: 1, palette: {palette}, data: [L; 5L]}}}}"#
+        )
+    };
+    let plain =
+        r#"[{Name: "minecraft:grass"}, {Name: "minecraft:chain", Properties: {axis: "x"}}, {Name: "mod:a"}, {}]"#;
+    for (palette, is_plain) in
+        [(plain, true), ("[]", true), (r#"["minecraft:grass", {Name: "a"}]"#, false), ("[1]", false)]
+    {
+        for (from, status) in
+            [(2975, "full"), (3465, "minecraft:noise"), (4671, "minecraft:full"), (3700, "minecraft:full")]
+        {
+            let sections = [section(-1, palette), section(0, palette), "{Y: 1b, biomes: 0}".into()].join(",");
+            let chunk = format!(r#"{{DataVersion: {from}, Status: "{status}", sections: [{sections}], mod: 2}}"#);
+            for target in [DataVersion(4671), DataVersion::CURRENT] {
+                assert_eq!(check_stored(&chunk.parse().unwrap(), target), is_plain);
+            }
+        }
+    }
+    // These hold what each fix to chunks looks for, so one that looks into a section shows here.
+    for case in case::all().into_iter().filter(|case| case.kind == Kind::Chunk && case.expected.is_ok()) {
+        let mut chunk = case.input.as_compound().unwrap().clone();
+        chunk.insert("DataVersion", case.from().min(DataVersion(5005)).0);
+        check_stored(&chunk, DataVersion::CURRENT);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use chunkproof::upgrade::{Kind, Upgrader};
 use chunkproof::{DataVersion, Limits, compression, diff};
 use rayon::prelude::*;
 
-use crate::engine::OVERWORLD;
+use crate::engine::{OVERWORLD, check_stored};
 use crate::support::{files, repo, shared};
 
 const LIMITS: &Limits = &Limits::DEFAULT;
@@ -171,6 +171,9 @@ fn every_record_from_1_18_on_reaches_26_3_by_any_route() {
     let files: Vec<_> = folders.iter().flat_map(|folder| files(folder)).filter(|file| !is_old(file)).collect();
     let check = |(kind, place, record): (Kind, String, Compound)| {
         let from = kind.version_of(&record);
+        if kind == Kind::Chunk && from >= DataVersion(2970) && record.contains("sections") {
+            assert!(check_stored(&record, DataVersion::CURRENT), "{place}: cannot be upgraded as bytes");
+        }
         let direct = upgrade(kind, record.clone(), DataVersion::CURRENT);
         let stepwise = Upgrader::default().one_walk_per_fix().upgrade(kind, record.clone(), OVERWORLD).unwrap().data;
         assert!(direct == stepwise, "{place}: differs from one walk per fix");

@@ -56,7 +56,8 @@ fn against_the_pair(candidate: &dyn Implementation) -> Run {
     let folder = tempfile::tempdir().unwrap();
     write_pair(folder.path());
     let pair = harness::open(folder.path().to_str().unwrap(), None, Duration::ZERO).unwrap();
-    harness::run(candidate, &Options { references: vec![&*pair], ..Options::default() }).unwrap()
+    harness::run(candidate, &Options { references: vec![&*pair], suites: vec!["upgrade".into()], ..Options::default() })
+        .unwrap()
 }
 
 #[test]
