@@ -12,6 +12,8 @@ mod export;
 mod faults;
 mod layouts;
 mod live;
+#[cfg(all(unix, feature = "cli"))]
+mod manual;
 #[path = "../support/plain_region.rs"]
 mod plain;
 mod repair;

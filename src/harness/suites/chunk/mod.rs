@@ -83,6 +83,10 @@ impl Suite for ChunkSuite {
         Ok(Box::new(named.chain(seeded).map(Source::from).chain(world::sources(plan)?)))
     }
 
+    fn reads_worlds(&self) -> bool {
+        true
+    }
+
     fn applies(&self, request: &Request, plan: &Plan) -> bool {
         let Some(wanted) = plan.data_version else { return true };
         let is_real = request.fields().contains_key(world::REAL);
