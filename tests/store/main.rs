@@ -13,7 +13,6 @@ mod hostile;
 mod ids;
 mod names;
 mod patch;
-#[allow(dead_code)]
 #[path = "../support/plain_region.rs"]
 mod plain;
 mod shared;
