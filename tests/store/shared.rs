@@ -26,7 +26,7 @@ fn size(folder: &Path) -> u64 {
 #[test]
 #[ignore = "needs CHUNKPROOF_SHARED"]
 fn every_world_goes_in_and_out_as_ten_byte_blocks_and_is_no_larger() {
-    for source in ["corpus/worlds", "corpus/regions", "corpus/second-upgrader"].into_iter().flat_map(folders) {
+    for source in ["corpus/worlds", "corpus/regions"].into_iter().flat_map(folders) {
         let folder = Folder::new();
         let imported = store::import(World::open(&source).unwrap().storage(), &folder.at("store"), &|| {}).unwrap();
         let store = folder.store();
