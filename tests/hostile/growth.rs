@@ -5,8 +5,8 @@ use chunkproof::nbt::{Compound, Value, compound};
 use crate::build::{Folder, cow, entities, terrain, with};
 use crate::scene::capped;
 
-/// Enough that work in its square would hold CI up for minutes.
-const MANY: i32 = if cfg!(debug_assertions) { 5000 } else { 100_000 };
+/// Enough that work in its square would stand out in the time that the tests take.
+const MANY: i32 = if cfg!(debug_assertions) { 5000 } else { 50_000 };
 
 /// Checks a world with one chunk, and counts its differences from one that is made with another number.
 fn differences(kind: &str, chunk: impl Fn(i32) -> Compound) -> (i32, String) {

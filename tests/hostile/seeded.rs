@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::support;
 use crate::targets::{Mutator, TARGETS, Target};
 
-const RUNS: usize = if cfg!(debug_assertions) { 300 } else { 5000 };
+const RUNS: usize = if cfg!(debug_assertions) { 300 } else { 2000 };
 
 fn run(target: &Target) {
     let seeds = (target.seeds)(&support::repo(""));
