@@ -9,6 +9,7 @@ mod plain;
 mod support;
 
 mod case;
+mod census;
 mod engine;
 mod legacy;
 mod rows;

@@ -10,6 +10,7 @@ use chunkproof::upgrade::{Kind, Upgrader};
 use chunkproof::{DataVersion, Limits, compression, diff};
 use rayon::prelude::*;
 
+use crate::census::Census;
 use crate::engine::{OVERWORLD, check_stored};
 use crate::support::{files, repo, shared};
 
@@ -175,6 +176,11 @@ fn every_record_from_1_18_on_reaches_26_3_by_any_route() {
             assert!(check_stored(&record, DataVersion::CURRENT), "{place}: cannot be upgraded as bytes");
         }
         let direct = upgrade(kind, record.clone(), DataVersion::CURRENT);
+        // Some fixes make items, such as an arrow's own, or a saddle that was a flag.
+        let kept = Census::of(&direct);
+        for (registry, count) in Census::of(&record).counts() {
+            assert!(kept.0.get(registry).is_some_and(|ids| ids.len() >= count), "{place}: lost a {registry}");
+        }
         let stepwise = Upgrader::default().one_walk_per_fix().upgrade(kind, record.clone(), OVERWORLD).unwrap().data;
         assert!(direct == stepwise, "{place}: differs from one walk per fix");
         let half = upgrade(kind, record, DataVersion(from.0.midpoint(DataVersion::CURRENT.0)));

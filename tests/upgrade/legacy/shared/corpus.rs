@@ -9,6 +9,7 @@ use chunkproof::{DataVersion, ErrorKind, Limits, compression};
 use rayon::prelude::*;
 
 use super::chunks;
+use crate::census::Census;
 use crate::legacy::{OVERWORLD, at, check_states, compounds};
 use crate::support;
 
@@ -43,44 +44,6 @@ fn old_files(modded: bool) -> Vec<PathBuf> {
     let folders =
         ["corpus/regions", "corpus/worlds"].into_iter().flat_map(|folder| support::shared(folder).read_dir().unwrap());
     folders.map(|entry| entry.unwrap().path()).filter(is_old).flat_map(|folder| support::files(&folder)).collect()
-}
-
-/// The ids of the things in a record, by registry. They are known by their keys, not by our table of nesting.
-#[derive(Default)]
-struct Census(BTreeMap<&'static str, Vec<String>>);
-
-impl Census {
-    fn of(record: &Compound) -> Self {
-        let mut census = Self::default();
-        census.visit(record);
-        census
-    }
-
-    fn visit(&mut self, thing: &Compound) {
-        let registry = match thing.str("id") {
-            // An empty stack.
-            Some("minecraft:air") => "",
-            Some(_) if thing.contains("Count") || thing.contains("count") => "item",
-            Some(_) if thing.contains("Pos") => "entity_type",
-            // The flattening turns these two into block states.
-            Some("Music" | "FlowerPot" | "minecraft:noteblock" | "minecraft:flower_pot") => "",
-            // Beds gained theirs in 1.12, and `DUMMY` stands for one that is yet to be made.
-            Some("minecraft:bed" | "DUMMY") => "",
-            Some(_) if thing.contains("x") => "block_entity_type",
-            _ => "",
-        };
-        if !registry.is_empty() {
-            self.0.entry(registry).or_default().push(thing.str("id").unwrap().into());
-        }
-        for (_, value) in thing {
-            let children = value.as_list().unwrap_or(std::slice::from_ref(value));
-            children.iter().filter_map(Value::as_compound).for_each(|child| self.visit(child));
-        }
-    }
-
-    fn counts(&self) -> Vec<(&str, usize)> {
-        self.0.iter().map(|(registry, ids)| (*registry, ids.len())).collect()
-    }
 }
 
 /// Every id of 26.3, as `registry id`.
