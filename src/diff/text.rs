@@ -3,14 +3,15 @@
 use std::fmt;
 
 use super::outcome::Summary;
-use super::{Counts, Kind, LeftOut, Outcome};
+use super::{Kind, LeftOut, Outcome};
 use crate::text::{counted, printable, thousands};
 
 /// The commonest changes and the stale known differences that the terminal lists.
 const LISTED: usize = 10;
 
 /// As `blocks 12, entities 1`.
-pub(super) fn counts_in_words(counts: &Counts) -> String {
+#[cfg(feature = "harness")]
+pub(super) fn counts_in_words(counts: &super::Counts) -> String {
     counts.iter().map(|(kind, &count)| format!("{} {}", kind.plural(), thousands(count))).collect::<Vec<_>>().join(", ")
 }
 

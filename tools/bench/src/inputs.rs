@@ -27,6 +27,8 @@ const MODERN: &[&str] = &[
 ];
 const LEVEL: &str = "worlds/1.20.5-chunker/level.dat";
 
+type Encode = dyn Fn(&Compound) -> Payload + Sync;
+
 pub struct Inputs {
     pub corpus: PathBuf,
     pub folder: PathBuf,
@@ -181,7 +183,7 @@ fn worlds(input: &Path, folder: &str, chunks: &[Compound], count: usize, level: 
         encoder.write_all(&chunk.to_bytes().unwrap()).unwrap();
         Payload { codec: Codec::Zlib, timestamp: 2, data: encoder.finish().unwrap() }
     };
-    let copies: [(&str, &(dyn Fn(&Compound) -> Payload + Sync)); 5] = [
+    let copies: [(&str, &Encode); 5] = [
         ("world", &zlib),
         ("identical", &zlib),
         ("recompressed", &recompressed),
