@@ -35,6 +35,13 @@ pub enum ErrorKind {
     Unsupported,
 }
 
+impl ErrorKind {
+    /// Whether it comes from the surroundings, and so says nothing about the data.
+    pub(crate) fn is_about_the_system(self) -> bool {
+        matches!(self, Self::Io | Self::NotFound | Self::Locked | Self::Conflict)
+    }
+}
+
 /// A failure, with the chain of places that leads to it.
 ///
 /// It prints outermost place first, with control characters escaped, so that text from a world
@@ -122,6 +129,11 @@ impl std::error::Error for Error {}
 impl From<io::Error> for Error {
     #[cold]
     fn from(source: io::Error) -> Self {
+        // A reader of ours can fail only with an `io::Error`, and wraps its own in one.
+        let source = match source.downcast() {
+            Ok(own) => return own,
+            Err(source) => source,
+        };
         let kind = match source.kind() {
             io::ErrorKind::NotFound => ErrorKind::NotFound,
             io::ErrorKind::AlreadyExists => ErrorKind::AlreadyExists,

@@ -143,6 +143,11 @@ impl RegionPos {
         let slot = slot as i32;
         ChunkPos::new(self.x << 5 | slot & 31, self.z << 5 | slot >> 5 & 31)
     }
+
+    /// Whether the coordinates of its chunks fit in 32 bits.
+    pub(crate) fn is_in_range(self) -> bool {
+        self.chunk(0).region() == self
+    }
 }
 
 impl fmt::Display for RegionPos {

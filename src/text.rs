@@ -28,6 +28,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// [`printable`], and safe too for XML, which has no U+FFFE or U+FFFF, and for the log of a GitHub runner, which obeys `##[`
+/// anywhere in a line.
+pub fn plain(text: &str) -> String {
+    printable(text).replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}").replace("##[", "##\\[")
+}
+
+/// Bytes in lower-case hexadecimal.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// `12,345`.
 pub fn thousands(number: u64) -> String {
     match number {

@@ -19,10 +19,14 @@ impl DataVersion {
     pub const UNSTAMPED: Self = Self(99);
     /// Blocks are named states in a palette, not numbers (1.13).
     pub const FLATTENING: Self = Self(1451);
+    /// A section may lack its light, which the game then works out (1.14).
+    pub const OPTIONAL_LIGHT: Self = Self(1952);
     /// Packed values no longer span two longs (1.16).
     pub const PADDED_PACKING: Self = Self(2527);
     /// Sections hold `block_states` and `biomes` containers (1.18).
     pub const SECTION_CONTAINERS: Self = Self(2832);
+    /// Lists may mix types, and SNBT has its new grammar (1.21.5).
+    pub const MIXED_LISTS: Self = Self(4325);
     /// A block state's keys are `id` and `properties`, not `Name` and `Properties` (26.3).
     pub const STATE_ID_KEYS: Self = Self(5006);
     /// A default block state is saved as a bare string (26.3).

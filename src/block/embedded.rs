@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use super::{Property, Registry};
 use crate::version::DataVersion;
 
-pub(super) const DATA_VERSION: DataVersion = DataVersion(5023);
+pub(super) const DATA_VERSION: DataVersion = DataVersion::CURRENT;
 const TABLE: &str = include_str!("blocks-26.3.txt");
 const BLOCKS: usize = 1286;
 

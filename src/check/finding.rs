@@ -148,7 +148,7 @@ impl Finding {
     pub(super) fn of_error(damage: Damage, place: Place, error: Error) -> Result<Self> {
         match error.kind() {
             ErrorKind::Limit => Ok(Self::new(Damage::PastLimit, place, error.to_string())),
-            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::Locked | ErrorKind::Conflict => Err(error.at(place)),
+            kind if kind.is_about_the_system() => Err(error.at(place)),
             _ => Ok(Self::new(damage, place, error.to_string())),
         }
     }

@@ -1,6 +1,7 @@
 //! Entities that share a UUID. The game loads one of them, and discards the rest.
 
 use super::{Damage, Finding, Place};
+use crate::chunk::uuid_text;
 use crate::pos::ChunkPos;
 use crate::storage::RegionEntry;
 
@@ -37,7 +38,6 @@ pub(super) fn duplicates(mut entities: Vec<Entity<'_>>, findings: &mut Vec<Findi
 impl Duplicate {
     /// The UUID as the game prints it.
     pub fn text(&self) -> String {
-        let [a, b, c, d] = self.uuid.map(|part| part as u32);
-        format!("{a:08x}-{:04x}-{:04x}-{:04x}-{:04x}{d:08x}", b >> 16, b & 0xffff, c >> 16, c & 0xffff)
+        uuid_text(self.uuid)
     }
 }

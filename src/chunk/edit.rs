@@ -19,9 +19,6 @@ use crate::version::DataVersion;
 
 type Changes = crate::nbt::splice::Changes<'static>;
 
-/// Before 1.14 the game fails on a section without its light arrays.
-const OPTIONAL_LIGHT: DataVersion = DataVersion(1952);
-
 /// A terrain chunk that owns its NBT.
 ///
 /// Setting a block or biome rewrites that section's palette and data, in the form of the chunk's own
@@ -283,7 +280,7 @@ impl Chunk {
 
     fn new_section(&self, y: i32) -> Changes {
         let mut fields = vec![("Y", Value::Byte(y as i8))];
-        if self.version < OPTIONAL_LIGHT {
+        if self.version < DataVersion::OPTIONAL_LIGHT {
             fields.extend([("BlockLight", vec![0u8; 2048].into()), ("SkyLight", vec![0xffu8; 2048].into())]);
         }
         set_all(fields.into_iter().map(|(key, value)| (key, Some(value))))

@@ -32,7 +32,7 @@ mod view;
 pub use biome_array::BiomeArray;
 pub use count::BlockCounts;
 pub use edit::Chunk;
-pub(crate) use entities::{ENTITY_LISTS, each_uuid, uuid_of};
+pub(crate) use entities::{ENTITY_LISTS, each_uuid, entity_uuid, uuid_of, uuid_text};
 pub use entry::{StateRef, palette_entry};
 pub use numeric::Numeric;
 pub use section::{Blocks, Paletted, SectionRef};

@@ -37,5 +37,5 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
         payload.recompress(codec, &limits).map(Some)
     })?;
     drop(bar);
-    if global.json { output::json(&written) } else { output::line(written) }.map(|()| Status::Success)
+    output::result(&written, global.json).map(|()| Status::Success)
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use chunkproof::anvil::Anvil;
 use chunkproof::diff::{Comparison, Options, Outcome, Pattern, Profile};
-use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
+use chunkproof::verdict::{Kind, OutDir, Shard, Verdict};
 use chunkproof::{Result, patch};
 
 use super::source::Source;
-use super::{Global, Status, output};
+use super::{Global, Status, known, output};
 
 /// Tell how two worlds, regions or NBT files differ, in the game's terms
 #[derive(clap::Args)]
@@ -74,8 +74,7 @@ pub fn note_if_alone(path: &Path) {
 
 pub fn run(args: Args, global: &Global) -> Result<Status> {
     let out = args.out.as_deref().map(OutDir::clear).transpose()?;
-    let read = if args.update_known { Known::read_or_empty } else { Known::read };
-    let known = args.known.as_ref().map(|file| read(file, Kind::Diff)).transpose()?;
+    let known = args.known.as_ref().map(|file| known::read(file, Kind::Diff, args.update_known)).transpose()?;
     let mut paths = [&*args.a, &*args.b];
     if paths.iter().any(|path| path.is_dir()) {
         paths = paths.map(Anvil::world_of);
@@ -104,9 +103,7 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
         output::note(patch::save(&*a, &*b, &outcome, store)?);
     }
     if let (true, Some(known), Some(file)) = (args.update_known, &known, &args.known) {
-        let updated = outcome.accept(known);
-        updated.write(file)?;
-        output::note(format_args!("{} now lists {} known differences", file.display(), updated.ids().len()));
+        known::write(&outcome.accept(known), file)?;
     }
     publish(&outcome, out, global)
 }

@@ -11,6 +11,7 @@ mod edit_block_data;
 mod get_block;
 mod global;
 mod inspect;
+mod known;
 mod nbt_copy;
 mod output;
 mod place;

@@ -20,7 +20,7 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
 
 /// Prints one line of a result, with control characters escaped.
 pub fn line(line: impl Display) -> Result<()> {
-    print(|out| writeln!(out, "{}", text::printable(&line.to_string())))
+    print(|out| writeln!(out, "{}", text::plain(&line.to_string())))
 }
 
 /// Prints a result as JSON.
@@ -29,6 +29,11 @@ pub fn json(value: &impl Serialize) -> Result<()> {
         serde_json::to_writer_pretty(Escaping(out), value)?;
         writeln!(out)
     })
+}
+
+/// Prints a result as one line, or as JSON.
+pub fn result(result: &(impl Display + Serialize), as_json: bool) -> Result<()> {
+    if as_json { json(result) } else { line(result) }
 }
 
 /// JSON escapes only the C0 controls; a terminal obeys others too. The serialiser writes whole characters.
@@ -64,7 +69,7 @@ pub fn note(message: impl Display) {
 fn tell(label: &str, colour: AnsiColor, message: &dyn Display) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
     // With standard error gone, there is nowhere left to report that.
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", text::printable(&message.to_string()));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", text::plain(&message.to_string()));
 }
 
 /// A bar counting `unit`, drawn only when standard error is a terminal and cleared when dropped.

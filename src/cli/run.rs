@@ -7,10 +7,10 @@ use std::time::Duration;
 use std::{env, fs::File};
 
 use chunkproof::harness::{self, Adapter, Implementation, Options, Own, Plan, Progress, Run};
-use chunkproof::verdict::{Kind, Known, OutDir, Shard, Verdict};
-use chunkproof::{Context, DataVersion, Error, ErrorKind, Result, text};
+use chunkproof::verdict::{Kind, OutDir, Shard, Verdict};
+use chunkproof::{Context, DataVersion, Error, Result};
 
-use super::{Global, Status, output};
+use super::{Global, Status, known, output};
 
 const MANY_FAULTS: &str = "an adapter keeps crashing or hanging, and each restart is slow. Does it answer `rejected` \
     for every error that its library raises? --fail-fast shows the first failure at once";
@@ -101,7 +101,6 @@ impl Sides {
         opened.map_err(|error| match error.message().split_once('\n') {
             Some((how, tail)) => {
                 tail.lines().for_each(|line| output::note(format_args!("| {}", line.replace('\t', "    "))));
-                let how = how.replace("its standard error ends:", "the end of its standard error is above");
                 Error::new(error.kind(), format!("cannot start the adapter `{name}`: {how}"))
             }
             None => error,
@@ -136,12 +135,7 @@ impl Cases {
 pub fn run(args: Args, global: &Global) -> Result<Status> {
     let out = OutDir::clear(&args.out)?;
     args.world.iter().try_for_each(|world| world.metadata().map(drop).in_file(world))?;
-    let read = if args.update_known { Known::read_or_empty } else { Known::read };
-    let known = args.known.as_ref().map(|file| read(file, Kind::Run)).transpose().inspect_err(|error| {
-        if error.kind() == ErrorKind::NotFound {
-            output::note("--update-known makes the file of known differences");
-        }
-    })?;
+    let known = args.known.as_ref().map(|file| known::read(file, Kind::Run, args.update_known)).transpose()?;
     let candidate = args.sides.candidate(args.candidate.as_deref())?;
     let references = args.sides.references()?;
 
@@ -172,13 +166,10 @@ pub fn run(args: Args, global: &Global) -> Result<Status> {
     bar.finish_and_clear();
     let mut finished = finished?;
     finished.report.host.candidate = args.candidate;
-    if let (Some(updated), Some(file)) = (&finished.updated_known, &args.known) {
-        updated.write(file)?;
-        output::note(format_args!(
-            "{} now lists {}",
-            file.display(),
-            text::counted(updated.ids().len() as u64, "known difference")
-        ));
+    match (&finished.updated_known, &args.known) {
+        (Some(updated), Some(file)) => known::write(updated, file)?,
+        (None, Some(file)) if args.update_known => output::note(format_args!("{} is left as it was", file.display())),
+        _ => {}
     }
     publish(&finished, out, global)
 }

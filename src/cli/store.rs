@@ -89,5 +89,5 @@ fn with_bar<T>(storage: &dyn Storage, work: impl FnOnce(&(dyn Fn() + Sync)) -> R
 }
 
 fn print(result: &(impl Display + Serialize), global: &Global) -> Result<Status> {
-    if global.json { output::json(result) } else { output::line(result) }.map(|()| Status::Success)
+    output::result(result, global.json).map(|()| Status::Success)
 }

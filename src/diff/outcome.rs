@@ -111,7 +111,7 @@ pub(super) struct RegionResult {
 
 impl RegionResult {
     pub fn chunks(&self, slots: &Slots) -> impl Iterator<Item = ChunkPos> {
-        (0..1024)
+        (0..crate::region::SLOTS)
             .filter(|&slot| slots.has(slot))
             .map(|slot| RegionPos::new(self.x, self.z).chunk(slot))
             .collect::<Vec<_>>()

@@ -6,10 +6,10 @@ use super::explain::{self, explain};
 use super::findings::{ByKind, Findings};
 use super::walk::{Regions, content_of, hash_bytes, hash_stream};
 use super::{Comparer, Content, Kind, Options};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::pos::ChunkPos;
 use crate::region::external_name;
-use crate::storage::{FileEntry, Form, Storage};
+use crate::storage::{FileEntry, Storage};
 
 /// What a record turned out to be.
 pub(super) enum Compared {
@@ -80,7 +80,7 @@ impl Pair<'_> {
     fn files_around(&self, regions: &Regions<'_, 2>, side: usize, chunk: Option<ChunkPos>) -> Option<Vec<u8>> {
         let hash = |file: &Path| Some(File::open(file).and_then(hash_stream).ok()?.1);
         let (world, entry) = (self.worlds[side], regions.entries[side].as_ref()?);
-        let file = if world.form() == Form::Region { world.path().into() } else { world.path().join(&entry.path) };
+        let file = world.region_path(entry);
         let mut hashes = (*regions.file_hashes[side].get_or_init(|| hash(&file)))?.as_bytes().to_vec();
         if let Some(external) = chunk.map(|pos| file.with_file_name(external_name(pos))).filter(|file| file.exists()) {
             hashes.extend(hash(&external)?.as_bytes());
@@ -106,7 +106,13 @@ impl Pair<'_> {
             Some(stored[side].as_ref()?.as_deref().map(|bytes| content(side, bytes)).map_err(Error::clone))
         });
         let compared = self.contents(contents, false, None)?;
-        Ok(marked(compared, stored.iter().flatten().flatten().map(Vec::as_slice)))
+        // A file past the byte limit was not read, but can be hashed.
+        let unread = [0, 1].map(|side| {
+            stored[side].as_ref()?.as_ref().err()?;
+            Some(*hash_bytes(self.worlds[side], files[side].as_ref()?).ok()?.1.as_bytes())
+        });
+        let read = stored.iter().flatten().flatten().map(Vec::as_slice);
+        Ok(marked(compared, read.chain(unread.iter().flatten().map(|hash| &hash[..]))))
     }
 
     fn bytes(&mut self, files: &[Option<FileEntry>; 2]) -> Result<Compared> {
@@ -172,9 +178,7 @@ impl Pair<'_> {
 
     /// Damage is a difference, but a file that the system refuses to read ends the comparison.
     fn unreadable(&self, faults: [Option<&Error>; 2]) -> Result<Box<Findings>> {
-        if let Some(&refusal) =
-            faults.iter().flatten().find(|fault| matches!(fault.kind(), ErrorKind::Io | ErrorKind::Conflict))
-        {
+        if let Some(&refusal) = faults.iter().flatten().find(|fault| fault.kind().is_about_the_system()) {
             return Err(refusal.clone());
         }
         let mut findings = self.findings();

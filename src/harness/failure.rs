@@ -5,8 +5,9 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::comparison::{Comparison, spelling};
+use super::comparison::Comparison;
 use super::difference::excerpt;
+use super::hashing::spelling;
 use super::protocol::to_json;
 use super::references::{References, SEEDED};
 use super::shrink::Shrunk;
@@ -182,14 +183,15 @@ impl Failure {
 
     /// Puts its request to `candidate` again, and gives what is wrong now, if anything.
     ///
-    /// Without `references`, the answer is held to the one in the file.
+    /// Unless one of `references` can answer the request, the answer is held to the one in the file.
     pub fn replay(&self, candidate: &dyn Implementation, references: &[&dyn Implementation]) -> Result<Option<Self>> {
         let (suite, op) = (suites::suite(&self.group.suite)?, self.request.op());
-        let stored = references.is_empty().then(|| (self.answer.clone(), self.evidence));
+        let given = References(references.to_vec());
+        let stored = given.route(&self.request).is_none().then(|| (self.answer.clone(), self.evidence));
         let references = References::or_default(references);
         if !candidate.hello().has(op) {
             return Err(Error::invalid(format!("{} has no operation {op:?}", candidate.hello())));
-        } else if stored.is_none() && !references.have(op) {
+        } else if !given.0.is_empty() && !given.have(op) {
             return Err(Error::invalid(format!("no reference has the operation {op:?}")));
         }
         let case = Case {

@@ -34,6 +34,7 @@ mod comparison;
 mod difference;
 mod failure;
 mod game_report;
+mod hashing;
 mod implementation;
 pub mod ops;
 mod pairs;

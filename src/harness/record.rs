@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::value::to_raw_value;
 
-use super::comparison::digest;
+use super::hashing::digest;
 use super::recording::{self, Entry, Recording};
 use super::references::{References, seeded};
 use super::{Answer, Case, Hello, Implementation, Plan, Request, Source, Suite, suites, workers};

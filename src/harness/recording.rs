@@ -160,7 +160,7 @@ impl Recordings {
     pub fn embedded() -> &'static Self {
         static ALL: LazyLock<Recordings> = LazyLock::new(|| {
             let open = |bytes: &&'static [u8]| Recording::new((*bytes).into()).expect("it was made by `record`");
-            Recordings::new(EMBEDDED.iter().filter(|bytes| !bytes.is_empty()).map(open).collect())
+            Recordings::new(EMBEDDED.iter().map(open).collect())
         });
         &ALL
     }

@@ -95,7 +95,8 @@ pub fn run(candidate: &dyn Implementation, options: &Options<'_>) -> Result<Run>
         let began = Instant::now();
         let comparison = Comparison { suite, candidate, references: &references };
         let (tally, its_sources) = run_suite(comparison, options, &plan, gate, &signals).at(suite.name())?;
-        if tally.counts.cases > 0 || !options.suites.is_empty() {
+        let was_given_files = !suite.has_own_cases() && its_sources != SetHash::default();
+        if tally.counts.cases > 0 || was_given_files || !options.suites.is_empty() {
             times.suites.insert(suite.name().into(), began.elapsed().as_secs_f64());
             suites.push(SuiteReport { note: suite.note(&plan), ..tally.counts });
         }
@@ -131,7 +132,10 @@ pub fn run(candidate: &dyn Implementation, options: &Options<'_>) -> Result<Run>
         times,
         host: Host::this(),
     };
-    Ok(Run::conclude(report, failures, updated_known))
+    let mut run = Run::conclude(report, failures);
+    // A run that compared nothing would erase the list, and the reasons written in it.
+    run.updated_known = updated_known.filter(|_| run.report.problems.is_empty());
+    Ok(run)
 }
 
 impl Options<'_> {

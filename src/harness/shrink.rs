@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::comparison::{Compared, Comparison, Finding, spelling};
+use super::comparison::{Compared, Comparison, Finding};
+use super::hashing::spelling;
 use super::references::References;
 use super::{Answer, Case, Difference, Implementation, Outcome, Own, Request, Side};
 

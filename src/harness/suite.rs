@@ -49,6 +49,12 @@ pub trait Suite: Sync {
         false
     }
 
+    /// Whether it has cases without `--world` or a reference that brings them. A run fails if a suite that has none is given files,
+    /// and makes no case of them.
+    fn has_own_cases(&self) -> bool {
+        true
+    }
+
     /// Whether a case, recorded or not, belongs in this run. This is where `--data-version` leaves out other forms.
     fn applies(&self, _request: &Request, _plan: &Plan) -> bool {
         true
@@ -69,6 +75,11 @@ pub trait Suite: Sync {
     /// The rule broken when only one side rejects the input, or `None` if either is right.
     fn refusal(&self, _request: &Request, candidate_rejected: bool) -> Option<Rule> {
         Some(if candidate_rejected { Rule::ACCEPT_VALID } else { Rule::REJECT_INVALID })
+    }
+
+    /// Where [`refusal`](Self::refusal) lets a candidate accept what the reference rejects, the result that it must then give.
+    fn lenient_result(&self, _request: &Request) -> Option<Value> {
+        None
     }
 
     /// For an operation that writes, the request that reads `written` back. Giving one turns on cross-reading.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::comparison::{Compared, spelling};
+use super::comparison::Compared;
+use super::hashing::spelling;
 use super::shrink::Shrinker;
 use super::{Case, Failure, Outcome, Suite, SuiteReport, Tier};
 use crate::verdict::{Known, Observed, Standing};

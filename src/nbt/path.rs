@@ -26,8 +26,9 @@ impl fmt::Display for Path {
             let dot = if depth == 0 { "" } else { "." };
             match step {
                 Step::Index(index) => write!(f, "[{index}]")?,
-                Step::Key(key) => match key.as_str().filter(bare) {
-                    Some(key) => write!(f, "{dot}{key}")?,
+                Step::Key(key) => match key.as_str() {
+                    Some(key) if bare(&key) => write!(f, "{dot}{key}")?,
+                    Some(key) => write!(f, "{dot}{}", serde_json::Value::from(key))?,
                     None => write!(f, "{dot}{key:?}")?,
                 },
             }

@@ -69,7 +69,7 @@ impl Touched {
         for region in notes::<TouchedRegion>(patch, Self::REGION)? {
             let pos = RegionPos::new(region.x, region.z);
             let key = RegionKey { dimension: region.dimension.clone(), kind: region.kind, pos };
-            if pos.chunk(0).region() != pos || region.before.keys().any(|&slot| slot >= SLOTS) {
+            if !pos.is_in_range() || region.before.keys().any(|&slot| slot >= SLOTS) {
                 return refuse(Error::malformed("its note names a chunk that cannot exist").at(key));
             }
             regions.insert(key, region);
@@ -106,12 +106,14 @@ fn chunk_fingerprint(
     let payload = match region.read(pos) {
         Ok(None) => return Ok(None),
         Ok(Some(payload)) => payload,
-        Err(error) if error.kind() == ErrorKind::Malformed => return Ok(Some("unreadable".into())),
+        Err(error) if matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Unsupported) => {
+            return Ok(Some("unreadable".into()));
+        }
         Err(error) => return Err(error),
     };
     match payload.inflate(world.limits()).and_then(|nbt| comparer.canonical(Content::Chunk(&nbt)).map(blake3::hash)) {
         Ok(hash) => Ok(Some(hash.to_string())),
-        Err(error) if error.kind() == ErrorKind::Malformed => {
+        Err(error) if matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Unsupported) => {
             Ok(Some(format!("damaged {}", blake3::hash(&payload.data))))
         }
         Err(error) => Err(error.at(region.place(pos))),

@@ -26,8 +26,7 @@ pub fn parse_external_name(name: &str) -> Option<ChunkPos> {
 /// The region in a name that has been added to, such as `old-r.0.0.mca.bak`.
 pub(super) fn mentioned_region(name: &str) -> Option<RegionPos> {
     let (x, z) = name.match_indices("r.").find_map(|(at, _)| coordinates(&name[at + 2..]))?;
-    // Further out, chunk coordinates would not fit in 32 bits.
-    Some(RegionPos::new(x, z)).filter(|&pos| pos.chunk(0).region() == pos)
+    Some(RegionPos::new(x, z)).filter(|pos| pos.is_in_range())
 }
 
 fn coordinates(text: &str) -> Option<(i32, i32)> {

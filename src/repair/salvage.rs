@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::plan::Record;
 use crate::chunk::ChunkRef;
 use crate::compression::Codec;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::limits::Limits;
 use crate::nbt::{CompoundRef, Document, ValueRef};
 use crate::pos::ChunkPos;
@@ -75,7 +75,7 @@ pub(super) fn describe(file: &Region, record: &Record, limits: &Limits) -> Resul
         Ok(Found { record, pos, clock, progress: (finished, nbt.len()), hash, uncompressed })
     };
     match record.read_in(file).and_then(read) {
-        Err(error) if matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Unsupported) => Ok(None),
+        Err(error) if !error.kind().is_about_the_system() => Ok(None),
         found => found.map(Some),
     }
 }

@@ -62,7 +62,7 @@ pub(super) fn mend(plan: &mut Plan<'_>, duplicates: &[Duplicate]) -> Result<()> 
 impl Renewal {
     fn apply(&mut self, holder: &mut Compound, random: &mut blake3::OutputReader) {
         let (uuid, as_ints) = match (holder.get("UUID"), holder.get("UUIDMost"), holder.get("UUIDLeast")) {
-            (Some(Value::IntArray(ints)), ..) => (ints[..].try_into().ok(), true),
+            (Some(Value::IntArray(ints)), ..) if ints.len() == 4 => (ints[..].try_into().ok(), true),
             (_, Some(&Value::Long(most)), Some(&Value::Long(least))) => (Some(uuid_of(most, least)), false),
             _ => (None, false),
         };

@@ -110,6 +110,11 @@ pub trait Storage: Debug + Send + Sync {
         Vec::new()
     }
 
+    /// Fails if what it hands out is less than it stands for, so that a copy would pass for whole and not be.
+    fn refuse_lossy_copy(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The dimensions that have a region, sorted.
     fn dimensions(&self) -> Result<Vec<Dimension>> {
         let mut dimensions: Vec<_> = self.regions()?.into_iter().map(|region| region.key.dimension).collect();
@@ -127,6 +132,11 @@ pub trait Storage: Debug + Send + Sync {
         let (mut bytes, limit) = (Vec::new(), self.limits().max_bytes());
         self.open_file(file)?.take(limit as u64 + 1).read_to_end(&mut bytes).with_place(|| self.file_place(file))?;
         if bytes.len() > limit { Err(self.limits().too_large().at(self.file_place(file))) } else { Ok(bytes) }
+    }
+
+    /// Where a region's file is, if it is kept as one.
+    fn region_path(&self, region: &RegionEntry) -> PathBuf {
+        if self.form() == Form::Region { self.path().into() } else { self.path().join(&region.path) }
     }
 
     /// A file, as errors name it.

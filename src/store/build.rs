@@ -104,6 +104,7 @@ impl Builder {
             return Err(Error::invalid("a store holds a world or regions, not one file").at(source.path().display()));
         }
         refuse_unfinished(source)?;
+        source.refuse_lossy_copy()?;
         refuse_inside(source.path(), destination)?;
         Self::new(destination, source.form(), IdTable::new().bind_all(), source.limits())
     }
@@ -174,9 +175,8 @@ impl Builder {
 
     /// Keeps a region file and its `.mcc` files byte for byte. Fails with `damage` if that is not what went wrong.
     fn add_damaged(&mut self, source: &dyn Storage, entry: &RegionEntry, damage: Error) -> Result<()> {
-        let file = if source.form() == Form::Region { source.path().into() } else { source.path().join(&entry.path) };
-        if !matches!(damage.kind(), ErrorKind::Malformed | ErrorKind::Unsupported | ErrorKind::Limit) || !file.is_file()
-        {
+        let file = source.region_path(entry);
+        if damage.kind().is_about_the_system() || !file.is_file() {
             return Err(damage);
         }
         let path = stored_path(source, entry);

@@ -26,10 +26,7 @@ pub enum Tints {
 ///
 /// An orphan stops it, since its block would be lost: register it, or [purge](Store::purge_orphans) it.
 pub fn export(store: &Store, destination: &Path, tints: Tints, progress: &(dyn Fn() + Sync)) -> Result<Exported> {
-    if store.is_patch() {
-        let advice = "a patch is not a whole world; put it on its base with `store apply`";
-        return Err(Error::invalid(advice).at(store.path.display()));
-    }
+    store.refuse_patch()?;
     anvil::export(&Exporting { store, tints }, destination, &|_, payload| {
         progress();
         Ok(Some(payload))
@@ -37,6 +34,11 @@ pub fn export(store: &Store, destination: &Path, tints: Tints, progress: &(dyn F
 }
 
 impl Store {
+    pub(super) fn refuse_patch(&self) -> Result<()> {
+        let advice = "a patch is not a whole world; put it on its base with `store apply`";
+        if self.is_patch() { Err(Error::invalid(advice).at(self.path.display())) } else { Ok(()) }
+    }
+
     /// A record as a region file should get it. Whatever that would lose is an error.
     pub(super) fn for_anvil(&self, record: Record, tints: Tints) -> Result<Payload> {
         let mut terrain = match record {

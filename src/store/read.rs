@@ -69,6 +69,16 @@ impl Storage for Store {
         if self.readers.reads_a_copy() { self.save(&[]) } else { Ok(()) }
     }
 
+    fn refuse_lossy_copy(&self) -> Result<()> {
+        self.refuse_patch()?;
+        let why =
+            "has block ids that are not registered, or are missing from its level.dat; their blocks would become air";
+        self.ids
+            .orphans()
+            .next()
+            .map_or(Ok(()), |_| Err(Error::new(ErrorKind::Unsupported, why).at(self.path.display())))
+    }
+
     fn warnings(&self) -> Vec<String> {
         /// Orphans that are named.
         const SHOWN: usize = 8;

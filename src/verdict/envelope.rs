@@ -119,7 +119,7 @@ fn hash(fields: &Map<String, Value>) -> String {
 
 /// SHA-256 in lower-case hex.
 pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::text::hex(&Sha256::digest(bytes))
 }
 
 /// What `report compare` found between two reports of one kind, a line for each change.

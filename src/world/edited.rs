@@ -13,9 +13,6 @@ use crate::pos::BlockPos;
 use crate::region::Payload;
 use crate::version::DataVersion;
 
-/// From 1.14 the game recomputes light and heightmaps that are missing. Before, it needs them.
-const OPTIONAL_LIGHT: DataVersion = DataVersion(1952);
-
 #[derive(Clone, Debug)]
 pub(super) struct Edited {
     pub chunk: Chunk,
@@ -102,7 +99,7 @@ fn settle(
     }
     if version < DataVersion::FLATTENING {
         level.insert("LightPopulated", 0i8);
-    } else if version >= OPTIONAL_LIGHT {
+    } else if version >= DataVersion::OPTIONAL_LIGHT {
         level.remove("isLightOn");
         level.insert("Heightmaps", Compound::new());
         // Relighting only adds light, so what is stored must go for a new roof to cast a shadow.

@@ -111,7 +111,7 @@ fn errors_say_where() {
     refuses(&root("0c000161 7fffffff"), "a: NBT byte 11: cut short: needs 17179869176 more bytes, has 1");
     refuses(
         &root("0800021b5b 0004 f09f9880"),
-        r#""\u{1b}[": NBT byte 10: a string is not modified UTF-8 (4-byte UTF-8 must be stored as two surrogates)"#,
+        r#""\u001b[": NBT byte 10: a string is not modified UTF-8 (4-byte UTF-8 must be stored as two surrogates)"#,
     );
 }
 

@@ -214,3 +214,16 @@ fn files_saved_in_format_1_still_hold() {
     let saved = chunkproof::diff::Outcome::read(&folder.path().join("report")).unwrap().to_string();
     assert!(saved.contains("overworld (1, 0, 0): chest: Items slot 3: count: 1 -> 2"), "{saved}");
 }
+
+#[test]
+fn accepting_a_file_past_the_limit_accepts_no_later_change_to_it() {
+    let folder = tempdir().unwrap();
+    let diff = |byte: u8, more: &str| {
+        write_file(folder.path(), "a.dat", &[0; 2000]);
+        write_file(folder.path(), "b.dat", &[byte; 2000]);
+        run(&folder, &format!("diff a.dat b.dat --max-bytes 1000 --known known.json{more}"))
+    };
+    diff(1, " --update-known").exits(0);
+    diff(1, "").exits(0);
+    diff(2, "").exits(1);
+}

@@ -100,3 +100,12 @@ fn a_file_that_is_missing_foreign_or_from_the_future_is_refused() {
         assert_eq!(fs::read_to_string(folder.path().join("known.json")).unwrap(), text);
     }
 }
+
+#[test]
+fn a_run_that_compares_nothing_leaves_the_file_alone() {
+    let folder = accepting_the_emoji();
+    let before = fs::read(folder.path().join("known.json")).unwrap();
+    let ran = small_run(folder.path(), &["no-ops"], &["--known", "known.json", "--update-known"]).exits(1);
+    assert!(ran.stderr.contains("is left as it was"), "{}", ran.stderr);
+    assert_eq!(fs::read(folder.path().join("known.json")).unwrap(), before);
+}

@@ -53,6 +53,14 @@ fn a_world_or_a_reference_that_no_suite_can_use_fails() {
 }
 
 #[test]
+fn a_world_that_gives_no_case_fails_though_other_suites_pass() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("backup.tar.gz"), Codec::Gzip.compress(b"no world")).unwrap();
+    let ran = chunkproof(folder.path(), ["run", "--world", "backup.tar.gz", "--cases", "0"]).exits(1);
+    assert!(ran.stdout.contains("The suite corpus was given files, but found nothing"), "{}", ran.stdout);
+}
+
+#[test]
 fn a_wrong_suite_shard_or_world_is_refused() {
     let folder = tempdir().unwrap();
     let wrong =

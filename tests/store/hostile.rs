@@ -155,3 +155,11 @@ fn a_record_with_any_bytes_changed_is_an_error_or_is_usable() {
         }
     });
 }
+
+#[test]
+fn a_damaged_file_is_a_finding_and_does_not_end_the_job() {
+    let folder = Folder::with_world();
+    folder.import();
+    folder.sql("store", "UPDATE parts SET bytes = x'00'");
+    assert!(folder.run("diff world store").exits(1).stdout.contains("cannot be read in B"));
+}

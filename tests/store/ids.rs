@@ -127,6 +127,7 @@ fn a_handle_past_the_end_reads_as_air_and_is_never_given_out_again() {
     let read = folder.run("get-block store 0 0 0").exits(0);
     assert_eq!((&*read.stdout, read.stderr.matches("read as air").count()), ("minecraft:air\n", 1));
     folder.run("store export store out").fails_with("would become air");
+    folder.run("store import store out").fails_with("would become air");
 
     folder.run("set-block store 1 0 0 dirt").exits(0);
     assert_eq!(folder.run("get-block store 0 0 0").stdout, "minecraft:air\n");

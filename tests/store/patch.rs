@@ -144,3 +144,8 @@ fn a_patch_is_not_a_world_and_overwrites_nothing() {
     folder.run("store apply patch world after").fails_with("already exists");
     folder.run("diff world/data/raids.dat after/data/raids.dat --patch other").fails_with("not files");
 }
+
+#[test]
+fn a_patch_is_not_copied_as_if_it_were_a_world() {
+    saved().run("store import patch copy").fails_with("not a whole world");
+}

@@ -1,4 +1,4 @@
-//! Region files built and read by hand, from the format alone, so that tests do not lean on the code they check.
+//! Region files built and read byte by byte, from the format alone, so that tests do not lean on the code they check.
 #![allow(dead_code)]
 
 use std::collections::BTreeMap;

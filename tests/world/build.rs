@@ -1,4 +1,4 @@
-//! Small worlds, made by hand.
+//! Small worlds, made byte by byte.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -216,3 +216,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_record_past_the_limits_is_set_aside_and_the_others_are_recovered() {
+    let (folder, huge) = (Folder::with_world(), with(terrain(1, 0), "more", vec![0u8; 1 << 20]));
+    folder.file(REGION, Plain::new().stale(2, &zlib(&terrain(0, 0))).stale(2, &zlib(&huge)).0);
+    let source = Anvil::open(folder.at("world"), &Limits { bytes: 1 << 19, ..Limits::DEFAULT }).unwrap();
+    let done = repair::repair(&source, &folder.at("out"), &|| {}).unwrap();
+    assert_eq!(folder.chunks(MENDED), BTreeMap::from([(0, terrain(0, 0))]));
+    assert!(done.set_aside.is_some_and(|path| path.exists()));
+}

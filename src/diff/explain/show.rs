@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::chunk::{StateRef, state_keys};
+use crate::chunk::{entity_uuid, uuid_text};
 use crate::nbt::{CompoundRef, NbtStr, ValueRef};
 use crate::version::DataVersion;
 
@@ -79,17 +80,9 @@ pub(super) fn item(item: CompoundRef<'_>) -> Option<String> {
     Some(format!("{count} {}", id(item.string("id")?)))
 }
 
-/// An entity's UUID, in either of the forms that it has been saved in.
+/// An entity's UUID.
 pub(super) fn uuid(entity: CompoundRef<'_>) -> Option<String> {
-    let bits = match entity.fields(["UUID", "UUIDMost", "UUIDLeast"]) {
-        [Some(ValueRef::IntArray(ints)), ..] => u128::from_be_bytes(ints.bytes().try_into().ok()?),
-        [_, Some(ValueRef::Long(most)), Some(ValueRef::Long(least))] => {
-            u128::from(most as u64) << 64 | u128::from(least as u64)
-        }
-        _ => return None,
-    };
-    let hex = format!("{bits:032x}");
-    Some([&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-"))
+    entity_uuid(entity).map(uuid_text)
 }
 
 /// The first of several values that differ.

@@ -220,7 +220,7 @@ impl Process {
         let mut tail = lock(&self.tail);
         let how = match String::from_utf8_lossy(tail.make_contiguous()).trim_end() {
             "" => how,
-            tail => format!("{how}; its standard error ends:\n{tail}"),
+            tail => format!("{how}; it wrote to standard error\n{tail}"),
         };
         Fault { answer: answer(how), certain }
     }

@@ -43,6 +43,18 @@ impl Root {
     }
 }
 
+impl Bytes {
+    /// A value as NBT with a nameless root, if it can be written.
+    pub(in crate::harness) fn of_nbt(value: &Value) -> Option<Self> {
+        Root::Nameless.write(b"", Some(value)).ok().map(Self)
+    }
+
+    /// The value that it holds, if it is NBT with a nameless root.
+    pub(in crate::harness) fn to_nbt(&self) -> Option<Value> {
+        Root::Nameless.view(&self.0).ok()?.root().map(ValueRef::to_value)
+    }
+}
+
 /// Loads NBT, then writes it with the same kind of root.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Roundtrip {

@@ -39,7 +39,7 @@ pub enum StateFormat {
 impl StateFormat {
     /// An NBT value as it travels.
     pub fn nbt(value: &Value) -> Json {
-        Root::Nameless.write(b"", Some(value)).map_or(Json::Null, |bytes| to_json(&Bytes(bytes)))
+        to_json(&Bytes::of_nbt(value))
     }
 }
 

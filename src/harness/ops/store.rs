@@ -70,7 +70,7 @@ impl Operation for Pack {
         let (ids, mut overflow) = (IdTable::from_ids(&self.table)?.bind_all(), Overflow::default());
         let pack = |state: &String| {
             let block = Block::pack(&state.parse::<BlockState>()?, &ids, &mut overflow)?;
-            Ok(block.to_bytes().map(|byte| format!("{byte:02x}")).concat())
+            Ok(crate::text::hex(&block.to_bytes()))
         };
         let blocks = self.states.iter().map(pack).collect::<Result<_>>()?;
         let entry = |index| overflow.properties(index).map(BTreeMap::from_iter);

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::text::plain;
 use super::{Run, SuiteReport};
+use crate::text::plain;
 use crate::text::thousands;
 
 /// GitHub shows ten annotations of a kind for each step.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use askama::Template;
 
-use super::text::plain;
 use super::{Report, Run, SuiteReport};
 use crate::harness::{Evidence, Failure, SUITES};
+use crate::text::plain;
 use crate::text::{counted, thousands};
 use crate::verdict::{Page, Sealed, Standing};
 use crate::{Error, Result};

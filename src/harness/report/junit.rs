@@ -6,9 +6,9 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::Run;
-use super::text::plain;
 use crate::harness::{Failure, Outcome};
 use crate::text::counted;
+use crate::text::plain;
 use crate::{Error, Result};
 
 impl Run {

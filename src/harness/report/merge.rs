@@ -9,7 +9,7 @@ use crate::verdict::{Kind, Sealed, Shard};
 use crate::{Context, Error, Result};
 
 impl Run {
-    /// Reads what [`publish`](Self::publish) wrote in `folder`, refusing files that were changed since.
+    /// Reads what [`publish`](Self::publish) wrote in `folder`, refusing a report or a failing request that was changed since.
     pub fn read(folder: &Path) -> Result<Self> {
         let report: Report = Sealed::read(folder)?.body(Kind::Run).in_file(folder)?;
         let folder = if folder.is_dir() { folder } else { crate::durable::parent(folder) };
@@ -49,7 +49,7 @@ impl Run {
             }
             failures.extend(its_failures);
         }
-        Ok(Self::conclude(Report { shard: None, ..merged }, failures, None))
+        Ok(Self::conclude(Report { shard: None, ..merged }, failures))
     }
 }
 

@@ -199,10 +199,16 @@ impl Report {
         let mut problems = Vec::new();
         // A shard may well have no case; whether the run has any shows when the shards are merged.
         if self.shard.is_none() {
-            let empty =
-                self.suites.iter().filter(|suite| suite.compared() == 0 && self.settings.suites.contains(&suite.name));
-            problems
-                .extend(empty.map(|suite| format!("The suite {} was asked for, but compared nothing.", suite.name)));
+            for suite in self.suites.iter().filter(|suite| suite.compared() == 0) {
+                if self.settings.suites.contains(&suite.name) {
+                    problems.push(format!("The suite {} was asked for, but compared nothing.", suite.name));
+                } else if suite.cases == 0 {
+                    problems.push(format!(
+                        "The suite {} was given files, but found nothing in them to compare.",
+                        suite.name
+                    ));
+                }
+            }
             if self.total().compared() == 0 {
                 problems
                     .push("Nothing was compared: no case was answered by both the candidate and a reference.".into());
@@ -234,13 +240,14 @@ pub struct Run {
     pub report: Report,
     /// The smallest case of each of the report's `failures`, in the same order.
     pub failures: Vec<Failure>,
-    /// The known differences that accept this run, if [`Options::update_known`](super::Options::update_known) was set.
+    /// The known differences that accept this run, if [`Options::update_known`](super::Options::update_known) was set
+    /// and the report has no `problems`.
     pub updated_known: Option<Known>,
 }
 
 impl Run {
     /// Puts the suites and failures in order, and works out the problems.
-    pub(super) fn conclude(mut report: Report, failures: Failures, updated_known: Option<Known>) -> Self {
+    pub(super) fn conclude(mut report: Report, failures: Failures) -> Self {
         let place = |name: &str| SUITES.iter().position(|suite| suite.name() == name);
         let mut failures: Vec<_> = failures.0.into_values().collect();
         failures.sort_by_key(|Failure { group, .. }| {
@@ -250,7 +257,7 @@ impl Run {
         report.suites.sort_by_key(|suite| place(&suite.name));
         report.failures = failures.iter().map(|failure| failure.group.clone()).collect();
         report.problems = report.find_problems();
-        Self { report, failures, updated_known }
+        Self { report, failures, updated_known: None }
     }
 
     /// Writes `failures/*.json`, `junit.xml`, `report.html` and, last, `report.json`.

@@ -8,17 +8,11 @@ use similar::{ChangeTag, TextDiff};
 use super::{Report, Run, SuiteReport};
 
 use crate::harness::{Evidence, Failure, Outcome};
-use crate::text::{counted, printable, thousands};
+use crate::text::{counted, plain, thousands};
 use crate::verdict::{Standing, Verdict};
 
 /// The terminal shows this many failures in full, and one line for each of the rest.
 const IN_FULL: usize = 10;
-
-/// Foreign text, made safe for a terminal, for XML (which has no U+FFFE or U+FFFF), and for the log of a GitHub runner
-/// (which obeys `##[` anywhere in a line).
-pub(super) fn plain(text: &str) -> String {
-    printable(text).replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}").replace("##[", "##\\[")
-}
 
 /// One side of a diff: pieces of printable text, each marked if the other side lacks it.
 pub(super) type Marked = Vec<(bool, String)>;

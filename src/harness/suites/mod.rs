@@ -3,6 +3,7 @@
 mod chunk;
 mod corpus;
 mod fluid;
+mod lz4;
 pub(super) mod nbt;
 mod palette;
 mod region;

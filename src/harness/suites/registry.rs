@@ -149,13 +149,13 @@ fn bare_names(registry: &Registry) -> Ids {
     Ids { states }
 }
 
+pub(super) fn any_state(random: &mut Random) -> State<'static> {
+    let registry = Registry::embedded();
+    registry.state(StateId(random.draw(0..registry.state_count() as u16))).expect("the id is below the count")
+}
+
 /// Some properties of a state, in a random order, now and then under another block or with another value.
 fn partial_state(random: &mut Random) -> String {
-    let any_state = |random: &mut Random| -> State<'static> {
-        let registry = Registry::embedded();
-        let id = random.draw(0..registry.state_count() as u16);
-        registry.state(StateId(id)).expect("the id is below the count")
-    };
     let (state, other) = (any_state(random), any_state(random));
     let name = if random.one_in(10) { other.name() } else { state.name() };
     let mut pairs = Vec::new();

@@ -6,9 +6,10 @@
 
 use serde_json::{Value, json};
 
+use super::registry::any_state;
 use super::registry::id_batches;
 use crate::Result;
-use crate::block::{Registry, State, StateId};
+use crate::block::{Registry, State};
 use crate::harness::ops::Operation;
 use crate::harness::ops::store::{Bind, NameAction, NameStep, Names, Pack, Roundtrip};
 use crate::harness::{Answer, Case, Difference, Evidence, Plan, Random, Request, Rule, Source, Sources, Suite};
@@ -183,11 +184,6 @@ fn blocks_of(states: &[State<'_>]) -> Vec<String> {
     blocks.sort_unstable();
     blocks.dedup();
     strings(&blocks)
-}
-
-fn any_state(random: &mut Random) -> State<'static> {
-    let registry = Registry::embedded();
-    registry.state(StateId(random.draw(0..registry.state_count() as u16))).expect("the id is below the count")
 }
 
 /// A state as a mod might have it: now and then with another block's properties, or with one that no block has.

@@ -71,6 +71,10 @@ impl Suite for UpgradeSuite {
         &[Record::NAME, Level::NAME, Layout::NAME]
     }
 
+    fn has_own_cases(&self) -> bool {
+        false
+    }
+
     fn judge(&self, request: &Request, expected: &Value, found: &Value) -> Result<Option<Difference>> {
         if request.is::<Layout>() {
             let (expected, found) = (paths(expected)?, paths(found)?);

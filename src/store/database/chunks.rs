@@ -47,8 +47,7 @@ impl RegionRow {
         let (dimension, kind): (String, String) = (row.get(0)?, row.get(1)?);
         let pos = RegionPos::new(row.get(2)?, row.get(3)?);
         let known = dimension.parse::<crate::storage::Dimension>().ok().filter(|known| known.id() == dimension);
-        let (Some(dimension), Some(kind), true) = (known, ChunkKind::of_folder(&kind), pos.chunk(0).region() == pos)
-        else {
+        let (Some(dimension), Some(kind), true) = (known, ChunkKind::of_folder(&kind), pos.is_in_range()) else {
             return Err(Error::malformed(format!("{dimension:?} {kind:?} {pos} is not a region")));
         };
         let entry = RegionEntry { key: RegionKey { dimension, kind, pos }, path: path_in(row, 4)? };

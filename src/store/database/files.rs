@@ -104,7 +104,8 @@ impl Read for FileReader<'_> {
         while self.part.position() == self.part.get_ref().len() as u64 {
             let Some(number) = self.parts.next() else {
                 let whole = self.hash.digest() == self.expected;
-                return if whole { Ok(0) } else { Err(io::Error::other("its bytes are not those that were stored")) };
+                let damage = || io::Error::other(Error::malformed("its bytes are not those that were stored"));
+                return whole.then_some(0).ok_or_else(damage);
             };
             self.part = Cursor::new(self.readers.with(|rows| rows.part(number)).map_err(io::Error::other)?);
             self.hash.update(self.part.get_ref());

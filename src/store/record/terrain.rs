@@ -226,7 +226,7 @@ impl Terrain {
         let y = height.ok_or_else(|| Error::invalid(format!("a chunk cannot have a section at height {y}")))?;
         let mut fields = vec![Tag::Byte as u8, 0, 1, b'Y', y as u8];
         // Before 1.14 the game needs a section's light, even if it is about to work it out again.
-        for key in ["BlockLight", "SkyLight"].into_iter().filter(|_| self.version < DataVersion(1952)) {
+        for key in ["BlockLight", "SkyLight"].into_iter().filter(|_| self.version < DataVersion::OPTIONAL_LIGHT) {
             lower::write_bytes(&mut fields, key, &[0; BLOCK_CELLS / 2]);
         }
         fields.push(Tag::End as u8);

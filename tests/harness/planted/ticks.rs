@@ -2,8 +2,10 @@
 
 use chunkproof::Result;
 use chunkproof::harness::ops::Operation;
+use chunkproof::harness::ops::nbt::Root;
 use chunkproof::harness::ops::ticks::{Load, LoadedTicks, Run, Saved, Step, StepResult, StepResults};
-use chunkproof::harness::wire::Long;
+use chunkproof::harness::wire::{Bytes, Long};
+use chunkproof::nbt::Value;
 
 use super::{Fault, assert_caught};
 
@@ -123,4 +125,23 @@ fn another_order_of_tied_chunks_is_accepted() {
     assert!(run.report.failures.is_empty(), "{}", run.to_text(None, false));
     let suite = &run.report.suites[0];
     assert!(suite.cases > 1000);
+}
+
+#[test]
+fn a_bad_entry_may_be_skipped_but_not_the_rest_of_its_list() {
+    let emptied = |op: Load| op.clone().answer().or_else(|_| Load { bytes: None, ..op }.answer());
+    assert_caught("ticks", [Fault::new::<Load>("one bad entry empties the list", emptied)]);
+
+    let skipping = Fault::new::<Load>("skipping", |op| {
+        let Some(bytes) = &op.bytes else { return op.answer() };
+        let Value::List(mut entries) = Root::Nameless.view(&bytes.0)?.root().unwrap().to_value() else {
+            return op.answer();
+        };
+        let load = |entries| {
+            Load { bytes: Some(Bytes(Root::Nameless.write(b"", Some(&Value::List(entries)))?)), ..op.clone() }.answer()
+        };
+        entries.retain(|entry| load(vec![entry.clone()]).is_ok());
+        load(entries)
+    });
+    skipping.quirk().first_failure("ticks", 0).assert_passed();
 }

@@ -104,3 +104,18 @@ fn a_path_in_a_request_cannot_lead_outside() {
     let layout = Layout { to: 5023, levels: Default::default(), paths: vec!["../outside".into()] };
     assert!(layout.answer().unwrap_err().to_string().contains("outside the destination"));
 }
+
+#[test]
+fn a_replay_against_the_pair_is_held_to_the_games_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    write_pair(folder.path());
+    let pair = chunkproof::harness::open(folder.path().to_str().unwrap(), None, std::time::Duration::MAX).unwrap();
+    let mut failure =
+        against_the_pair(&Fault::new::<Record>("nothing upgraded", |op| Ok(op.bytes.0.into()))).failures.remove(0);
+    assert_eq!(failure.replay(&Own, &[&*pair]).unwrap(), None);
+    // As if the game had left the record as it was.
+    let stored = failure.request.parse::<Record>().unwrap().bytes.0;
+    failure.answer =
+        chunkproof::harness::Answer::of(Ok::<_, chunkproof::Error>(chunkproof::harness::ops::Written::from(stored)));
+    assert!(failure.replay(&Own, &[&*pair]).unwrap().is_some());
+}

@@ -161,7 +161,7 @@ impl Named {
         self.both("no-sections", "", &base);
         self.both("gap-between-sections", "", &self.blocks(2).with_blocks(y + 15, 3));
         self.both("sections-out-of-order", "", &base.clone().with_blocks(y + 1, 3).with_blocks(y, 2));
-        if base.version.0 >= 1952 {
+        if base.version >= DataVersion::OPTIONAL_LIGHT {
             let mut lit =
                 base.clone().with_blocks(y, 2).with_section(|section| drop(section.insert("BlockLight", light(5))));
             lit.sections.insert(0, compound! { "Y": y as i8 - 1, "SkyLight": light(1) });

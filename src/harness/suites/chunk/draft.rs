@@ -150,7 +150,7 @@ impl Draft {
     fn empty_section(&self, y: i32) -> Compound {
         let mut section = compound! { "Y": y as i8 };
         // Before 1.14 every section has its light.
-        if self.version.0 < 1952 {
+        if self.version < DataVersion::OPTIONAL_LIGHT {
             section.extend([("BlockLight", vec![0u8; 2048]), ("SkyLight", vec![0xff; 2048])]);
         }
         section

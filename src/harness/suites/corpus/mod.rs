@@ -59,6 +59,10 @@ impl Suite for CorpusSuite {
         true
     }
 
+    fn has_own_cases(&self) -> bool {
+        false
+    }
+
     fn unrecorded<'a>(&'a self, plan: &'a Plan) -> Result<Sources<'a>> {
         let files = files::find(&plan.worlds)?.into_iter();
         Ok(Box::new(files.map(move |file| Source::many(file.name.clone(), move || cases::of(file, plan)))))

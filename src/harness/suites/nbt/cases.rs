@@ -1,12 +1,13 @@
 //! The fixed cases: the named ones in `fixtures/cases/nbt.tsv`, and sweeps over every tag and every kind of flaw.
 
 use super::input::Input;
-use super::literal::{Literal, hex, item_size, spell_units};
+use super::literal::{Literal, item_size, spell_units};
 use crate::harness::Case;
 use crate::harness::ops::nbt::{Coerce, Decode, Encode, Root, Roundtrip};
 use crate::harness::tree::{Node, Tree};
 use crate::harness::wire::Bytes;
 use crate::nbt::{NbtString, Tag, Value, ValueRef, compound};
+use crate::text::hex;
 
 pub(super) const INTEGERS: [i64; 19] = [
     0,

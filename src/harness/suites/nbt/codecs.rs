@@ -7,16 +7,16 @@ use proptest::{collection::vec, prelude::any};
 use serde_json::Value;
 use xxhash_rust::xxh32::xxh32;
 
-use super::literal::hex;
 use crate::harness::ops::Operation;
 use crate::harness::ops::compression::{Compress, Decompress};
 use crate::harness::smaller::without_runs;
+use crate::harness::suites::lz4::{END_MARK, END_MARK_SIZE, ending, is_closed};
 use crate::harness::wire::Bytes;
 use crate::harness::{Case, Difference, Random, Request, Rule, Smaller};
+use crate::text::hex;
 use crate::{Codec, Limits, Result};
 
 const INFLATED: Rule = Rule::required("same-bytes", "A stream must inflate to exactly the bytes that were compressed.");
-const END_MARK: Rule = Rule::quirk("lz4-end-mark", "The game closes an LZ4 stream with an end mark.");
 const WHOLE: Rule =
     Rule::required("accept-stream", "A whole stream must be read by the other side, whichever wrote it.");
 const DAMAGED: Rule = Rule::required(
@@ -104,7 +104,7 @@ pub(super) fn fixed() -> Vec<Case> {
             continue;
         }
         let whole = codec.compress(TEXT);
-        let end = whole.len() - if codec == Codec::Lz4 { 21 } else { 0 };
+        let end = whole.len() - if codec == Codec::Lz4 { END_MARK_SIZE } else { 0 };
         cases.extend((1..end).map(|end| read(&format!("cut-at-{end}"), codec, &whole[..end])));
         let checked = match codec {
             Codec::Gzip => [0, 1, 2, end - 8, end - 4],
@@ -139,10 +139,8 @@ pub(super) fn judge(request: &Request, expected: &Value, found: &Value) -> Resul
     if request.is::<Decompress>() {
         return Ok((expected != found).then(|| INFLATED.broken("bytes", hex(&expected), hex(&found))));
     }
-    let ending = |stream: &[u8]| stream[stream.len().saturating_sub(21)..].to_vec();
-    let is_closed = ending(&found).starts_with(b"LZ4Block") && found.ends_with(&[0; 12]);
-    let is_unclosed = request.parse::<Compress>()?.codec == Codec::Lz4 && !is_closed;
-    Ok(is_unclosed.then(|| END_MARK.broken("the last 21 bytes", hex(&ending(&expected)), hex(&ending(&found)))))
+    let is_unclosed = request.parse::<Compress>()?.codec == Codec::Lz4 && !is_closed(&found);
+    Ok(is_unclosed.then(|| END_MARK.broken("the last 21 bytes", hex(ending(&expected)), hex(ending(&found)))))
 }
 
 pub(super) fn refusal(candidate_rejected: bool) -> Rule {

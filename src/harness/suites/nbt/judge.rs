@@ -7,10 +7,11 @@ use serde_json::Value as Json;
 use smallvec::SmallVec;
 
 use super::input::Input;
-use super::literal::{Literal, hex, quote, respell, with_leaf_bytes};
+use super::literal::{Literal, quote, respell, with_leaf_bytes};
 use crate::harness::ops::nbt::Root;
 use crate::harness::{Difference, Rule};
 use crate::nbt::{NbtStr, Path, Step, Tag, Value, ValueRef};
+use crate::text::hex;
 
 pub(crate) const READABLE: Rule =
     Rule::required("readable-output", "What is written must be NBT that the game can load.");

@@ -7,6 +7,7 @@ use std::fmt;
 
 use crate::harness::ops::nbt::Root;
 use crate::nbt::{NbtStr, NbtString, Tag, Value, ValueRef};
+use crate::text::hex;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Literal {
@@ -41,10 +42,6 @@ pub(super) fn spell_string(string: &NbtString) -> Vec<u8> {
 /// The game's spelling of a string that is spelled `bytes`.
 pub(super) fn respell(bytes: &[u8]) -> Vec<u8> {
     NbtStr::new(bytes).map_or_else(|| bytes.to_vec(), |text| text.canonical().into_owned())
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Lends the bytes of a number, string or array, without any length. Those of a container are its whole payload.

@@ -12,7 +12,7 @@ use std::iter;
 
 use input::{Flaw, Input};
 pub(crate) use judge::{canonical, compare};
-use literal::{Literal, hex};
+use literal::Literal;
 use serde_json::Value;
 
 use crate::harness::ops::Operation;
@@ -21,11 +21,11 @@ use crate::harness::ops::nbt::{Coerce, Decode, Encode, Root, Roundtrip};
 use crate::harness::wire::Bytes;
 use crate::harness::{Difference, Plan, Random, Request, Rule, Smaller, Source, Sources, Suite, smaller};
 use crate::nbt::ValueRef;
+use crate::text::hex;
 use crate::{DataVersion, Result};
 
 /// 1.20.2 dropped the root's name from the network form, and 1.21.5 brought mixed lists.
 const NAMELESS_ROOTS: DataVersion = DataVersion(3578);
-const MIXED_LISTS: DataVersion = DataVersion(4325);
 
 const ACCEPT_ODD: Rule = Rule::quirk("accept-odd", "The game accepts this, though no world holds it.");
 const TOO_LONG: Rule = Rule::required(
@@ -94,7 +94,8 @@ impl Suite for NbtSuite {
     fn applies(&self, request: &Request, plan: &Plan) -> bool {
         let has_wrapper = || input_of(request).is_some_and(|input| input.is_ok_and(|input| input.has_wrapper()));
         plan.data_version.is_none_or(|version| {
-            (version >= NAMELESS_ROOTS || root_of(request) == Root::Named) && (version >= MIXED_LISTS || !has_wrapper())
+            (version >= NAMELESS_ROOTS || root_of(request) == Root::Named)
+                && (version >= DataVersion::MIXED_LISTS || !has_wrapper())
         })
     }
 

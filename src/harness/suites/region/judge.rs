@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::reads::LZ4_END_MARK;
 use super::{source, target_codec};
 use crate::harness::ops::nbt::Root;
 use crate::harness::ops::region::{Duplicate, Entry, Listed, Read};
+use crate::harness::suites::lz4::{END_MARK, is_closed};
 use crate::harness::{Difference, Request, Rule};
 use crate::region::{MAX_INLINE, Region, SECTOR, parse_external_name};
 use crate::{ChunkPos, Codec, Error, Limits, Result};
@@ -36,7 +36,6 @@ const CODEC: Rule = Rule::quirk("codec-kept", "A chunk is stored in the codec as
 const BOUNDARY: Rule = Rule::quirk("external-boundary", "The game keeps data of up to 1,044,475 bytes inline.");
 const STALE_MCC: Rule =
     Rule::quirk("stale-mcc", "The game deletes the .mcc file of a chunk that is no longer external.");
-const END_MARK: Rule = Rule::quirk("lz4-end-mark", "The game closes an LZ4 stream with an end mark.");
 const DATA_KEPT: Rule = Rule::quirk("data-kept", "A copy with no codec keeps each chunk's compressed data.");
 
 const REST_READ: Rule =
@@ -148,17 +147,13 @@ pub(super) fn written(request: &Request, expected: Read, found: Read) -> Result<
     let quirk = |pos| {
         let (stored, wanted) = (found.read(pos).ok()??, expected.codec(pos)?);
         let is_new = !before.read(pos).ok()?.is_some_and(|old| old.same_bytes(&stored));
-        let last_block = &stored.data[stored.data.len().saturating_sub(LZ4_END_MARK)..];
         if stored.codec != wanted {
             Some(CODEC.broken(at(pos), wanted, stored.codec))
         } else if is_new && keeps_data {
             Some(DATA_KEPT.broken(at(pos), "the same compressed data", "compressed again"))
         } else if is_new && found.is_external(pos) && stored.data.len() <= MAX_INLINE {
             Some(BOUNDARY.broken(at(pos), "inline", format_args!("{} bytes, external", stored.data.len())))
-        } else if is_new
-            && wanted == Codec::Lz4
-            && !(last_block.starts_with(b"LZ4Block") && last_block.ends_with(&[0; 12]))
-        {
+        } else if is_new && wanted == Codec::Lz4 && !is_closed(&stored.data) {
             Some(END_MARK.broken(at(pos), "an end mark", "none"))
         } else {
             None

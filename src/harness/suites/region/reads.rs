@@ -4,6 +4,7 @@ use super::image::{Image, SHORTEST, payload};
 use crate::ChunkPos;
 use crate::Codec::{self, Gzip, Lz4, None as Raw, Zlib};
 use crate::harness::ops::region::Read;
+use crate::harness::suites::lz4::END_MARK_SIZE;
 use crate::harness::{Case, Request, Source};
 use crate::region::SECTOR;
 
@@ -12,7 +13,6 @@ pub(super) const LARGEST_INLINE: usize = 1_044_475;
 /// Where the first record starts, and the second if the first takes one sector.
 const FIRST: usize = 2 * SECTOR;
 const SECOND: usize = 3 * SECTOR;
-pub(super) const LZ4_END_MARK: usize = 21;
 
 /// A case's name, the report that it comes from (or none), and its request.
 pub(super) type Named<T> = (&'static str, &'static str, fn() -> T);
@@ -67,7 +67,7 @@ const SOUND: &[Named<Image>] = &[
     ("lz4", "mcworldlib 24", || origin().chunk(0, Lz4, 5000)),
     ("lz4-of-several-blocks", "", || origin().chunk(0, Lz4, 2 * 65_536 + 1)),
     ("lz4-without-end-mark", "regions written by Pumpkin", || {
-        spoiled(Lz4, |data| data.truncate(data.len() - LZ4_END_MARK))
+        spoiled(Lz4, |data| data.truncate(data.len() - END_MARK_SIZE))
     }),
     ("largest-inline", "BlueMap 772", || origin().chunk(0, Raw, LARGEST_INLINE)),
     ("smallest-external", "BlueMap 772", || origin().external(0, Raw, LARGEST_INLINE + 1)),

@@ -16,11 +16,7 @@ use crate::harness::ops::snbt::{Parse, Print};
 use crate::harness::wire::Bytes;
 use crate::harness::{Difference, Plan, Random, Request, Rule, Smaller, Source, Sources, Suite};
 use crate::nbt::snbt::Format;
-use crate::nbt::{Value, ValueRef};
 use crate::{DataVersion, Result, text};
-
-/// 1.21.5.
-const NEW_GRAMMAR: DataVersion = DataVersion(4325);
 
 const CUT_SHORT: Rule =
     Rule::required("reject-cut-text", "Text that ends inside a string, list or compound must be rejected.");
@@ -32,18 +28,10 @@ const SPELLING: Rule = Rule::quirk(
 
 pub(super) struct SnbtSuite;
 
-fn load(bytes: &[u8]) -> Option<Value> {
-    Root::Nameless.view(bytes).ok()?.root().map(ValueRef::to_value)
-}
-
-fn store(value: &Value) -> Option<Bytes> {
-    Root::Nameless.write(b"", Some(value)).ok().map(Bytes)
-}
-
 /// The NBT as the game would write it again, since the sign of zero is free here. What does not load is left as it is.
 fn reloaded(result: &Json) -> Result<Vec<u8>> {
     let bytes = Parse::output(result)?.bytes;
-    Ok(load(&bytes.0).as_ref().and_then(store).unwrap_or(bytes).0)
+    Ok(bytes.to_nbt().as_ref().and_then(Bytes::of_nbt).unwrap_or(bytes).0)
 }
 
 /// The text that a request reads, or that it should print.
@@ -51,12 +39,12 @@ fn text_of(request: &Request) -> Option<String> {
     if request.is::<Parse>() {
         return Some(request.parse::<Parse>().ok()?.text.0.to_string());
     }
-    Some(Format::GAME.text(&load(&request.parse::<Print>().ok()?.bytes.0)?))
+    Some(Format::GAME.text(&request.parse::<Print>().ok()?.bytes.to_nbt()?))
 }
 
 /// The request to print the value of `text`, if it has one.
 fn printing(text: &str) -> Option<Request> {
-    Some(Request::new(&Print { bytes: store(&text.parse().ok()?)? }))
+    Some(Request::new(&Print { bytes: Bytes::of_nbt(&text.parse().ok()?)? }))
 }
 
 fn grammar_of(request: &Request) -> Grammar {
@@ -89,11 +77,12 @@ impl Suite for SnbtSuite {
     }
 
     fn applies(&self, request: &Request, plan: &Plan) -> bool {
-        plan.data_version.is_none_or(|version| version >= NEW_GRAMMAR || grammar_of(request) == Grammar::Shared)
+        plan.data_version
+            .is_none_or(|version| version >= DataVersion::MIXED_LISTS || grammar_of(request) == Grammar::Shared)
     }
 
     fn note(&self, plan: &Plan) -> Option<String> {
-        let older = plan.data_version.is_some_and(|version| version < NEW_GRAMMAR);
+        let older = plan.data_version.is_some_and(|version| version < DataVersion::MIXED_LISTS);
         older.then(|| "only text that means the same before and after 1.21.5".into())
     }
 

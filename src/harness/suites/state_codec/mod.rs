@@ -13,8 +13,7 @@ use crate::harness::ops::nbt::Root;
 use crate::harness::ops::state_codec::{Decode, Encode, StateCodec, StateFormat, StateKind};
 use crate::harness::wire::Bytes;
 use crate::harness::{Difference, Plan, Random, Request, Rule, Smaller, Sources, Suite, smaller};
-use crate::nbt::ValueRef;
-use crate::{DataVersion, Error, Result};
+use crate::{Error, Result};
 
 const READ: Rule =
     Rule::required("state-read", "A state must be read as the game reads it; what is not given takes its default.");
@@ -56,7 +55,7 @@ fn sorted(codec: StateCodec, value: &Json) -> Json {
 /// A value as JSON, or as SNBT.
 fn shown(codec: StateCodec, value: &Json) -> String {
     let bytes = Bytes::deserialize(value).ok().filter(|_| codec.format == StateFormat::Nbt);
-    let nbt = bytes.and_then(|bytes| Root::Nameless.view(&bytes.0).ok()?.root().map(ValueRef::to_value));
+    let nbt = bytes.and_then(|bytes| bytes.to_nbt());
     nbt.map_or_else(|| value.to_string(), |nbt| nbt.to_string())
 }
 
@@ -119,7 +118,7 @@ impl Suite for StateCodecSuite {
     }
 
     fn applies(&self, _request: &Request, plan: &Plan) -> bool {
-        plan.data_version.is_none_or(|version| version >= DataVersion::COMPACT_STATES)
+        super::registry::is_current(plan)
     }
 
     fn judge(&self, request: &Request, expected: &Json, found: &Json) -> Result<Option<Difference>> {

@@ -5,11 +5,10 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::block::Registry;
 use crate::block::codec::Form;
-use crate::harness::ops::nbt::Root;
 use crate::harness::ops::state_codec::{Decode, StateCodec, StateFormat, StateKind};
 use crate::harness::wire::Bytes;
 use crate::harness::{Random, Request};
-use crate::nbt::{Value, ValueRef, snbt::Untyped};
+use crate::nbt::{Value, snbt::Untyped};
 
 /// Between them they have every kind of property, and a default that is not the first state.
 const BLOCKS: [&str; 12] = [
@@ -127,7 +126,7 @@ pub(super) fn with_fewer_keys(format: StateFormat, value: &Json) -> Vec<Json> {
     }
     let from_nbt = || {
         let bytes = Bytes::deserialize(value).ok()?;
-        serde_json::to_value(Untyped(&Root::Nameless.view(&bytes.0).ok()?.root().map(ValueRef::to_value)?)).ok()
+        serde_json::to_value(Untyped(&bytes.to_nbt()?)).ok()
     };
     let plain = if format == StateFormat::Json { Some(value.clone()) } else { from_nbt() };
     plain.iter().flat_map(fewer).map(|smaller| in_format(format, &smaller)).collect()

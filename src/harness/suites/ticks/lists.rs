@@ -9,10 +9,6 @@ use crate::nbt::{Compound, Value, compound};
 const KNOWN: [&str; 3] = ["minecraft:water", "minecraft:sand", "mod:gear"];
 const FIELDS: [&str; 6] = ["i", "x", "y", "z", "t", "p"];
 
-pub(super) fn stored(list: &Value) -> Option<Bytes> {
-    Root::Nameless.write(b"", Some(list)).ok().map(Bytes)
-}
-
 /// The entries of a request's list, if it has one.
 pub(super) fn entries(request: &Request) -> Option<Vec<Value>> {
     let bytes = request.parse::<Load>().ok()?.bytes?;
@@ -30,7 +26,7 @@ pub(super) fn is_as_written(entry: &Value) -> bool {
 }
 
 fn request(chunk: [i32; 2], list: &Value, checked: bool) -> Load {
-    Load { chunk, bytes: stored(list), types: checked.then(|| KNOWN.map(String::from).into()) }
+    Load { chunk, bytes: Bytes::of_nbt(list), types: checked.then(|| KNOWN.map(String::from).into()) }
 }
 
 pub(super) fn named() -> Vec<Case> {

@@ -11,7 +11,9 @@ use crate::Result;
 use crate::harness::ops::Operation;
 use crate::harness::ops::nbt::Root;
 use crate::harness::ops::ticks::{Load, Run};
+use crate::harness::protocol::to_json;
 use crate::harness::smaller::{self, without_runs};
+use crate::harness::wire::Bytes;
 use crate::harness::{Difference, Plan, Random, Request, Rule, Smaller, Source, Sources, Suite};
 use crate::nbt::Value;
 
@@ -72,6 +74,13 @@ impl Suite for TicksSuite {
         }
     }
 
+    fn lenient_result(&self, request: &Request) -> Option<Json> {
+        let load =
+            |entries| Load { bytes: Bytes::of_nbt(&Value::List(entries)), ..request.parse().ok()? }.answer().ok();
+        let sound = lists::entries(request)?.into_iter().filter(|entry| load(vec![entry.clone()]).is_some());
+        Some(to_json(&load(sound.collect())?))
+    }
+
     fn canonical(&self, request: &Request, result: &Json) -> Option<Json> {
         if request.is::<Run>() {
             return Some(Run::output(result).ok()?.results.iter().map(judge::without_open).collect());
@@ -87,7 +96,7 @@ impl Suite for TicksSuite {
     fn shrink<'a>(&'a self, request: &'a Request, _difference: &'a Difference) -> Smaller<'a> {
         if let Some(entries) = lists::entries(request) {
             return Box::new(
-                without_runs(entries).map(|fewer| request.with("bytes", lists::stored(&Value::List(fewer)))),
+                without_runs(entries).map(|fewer| request.with("bytes", Bytes::of_nbt(&Value::List(fewer)))),
             );
         }
         let steps = request.fields().get("steps").into_iter().flat_map(with_shorter_list);

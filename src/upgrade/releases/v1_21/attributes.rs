@@ -5,6 +5,7 @@ use std::{mem, sync::LazyLock};
 use foldhash::HashMap;
 
 use crate::Result;
+use crate::chunk::uuid_text;
 use crate::nbt::{Compound, Number, Value};
 use crate::upgrade::edit::{Edit, bare, namespaced};
 use crate::upgrade::releases::recurring::MODIFIER_OPERATIONS;
@@ -61,8 +62,7 @@ fn identify(modifiers: &mut Vec<Value>) {
 
 fn spell_uuid(uuid: Value) -> Option<String> {
     let Value::IntArray(ints) = uuid else { return None };
-    let [a, b, c, d] = <[i32; 4]>::try_from(ints).ok()?.map(i32::cast_unsigned);
-    Some(format!("{a:08x}-{:04x}-{:04x}-{:04x}-{:04x}{d:08x}", b >> 16, b & 0xffff, c >> 16, c & 0xffff))
+    ints.try_into().ok().map(uuid_text)
 }
 
 pub(super) fn drop_prefix(attribute: &mut Value, _: &mut Run) -> Result<()> {
