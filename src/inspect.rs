@@ -94,6 +94,9 @@ impl Survey {
 }
 
 fn add_all<K: Ord>(totals: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
+    if totals.is_empty() {
+        return *totals = more;
+    }
     more.into_iter().for_each(|(key, count)| *totals.entry(key).or_default() += count);
 }
 

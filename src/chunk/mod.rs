@@ -27,6 +27,7 @@ mod entry;
 mod layer;
 mod numeric;
 mod section;
+mod spellings;
 mod view;
 
 pub use biome_array::BiomeArray;

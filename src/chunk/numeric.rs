@@ -7,7 +7,7 @@ use compact_str::format_compact;
 use crate::block::BlockState;
 use crate::error::{Error, Result};
 use crate::nbt::{Value, ValueRef};
-use crate::palette::BLOCK_CELLS;
+use crate::palette::{BLOCK_CELLS, nibbles};
 
 type Nibbles = [u8; BLOCK_CELLS / 2];
 
@@ -46,13 +46,13 @@ impl<'a> Numeric<'a> {
 
     /// The code of every cell.
     pub fn codes(&self) -> [u16; BLOCK_CELLS] {
+        // Each loop is one that the compiler vectorises on any processor.
         let mut codes = [0; BLOCK_CELLS];
-        let halves = self.data.iter().zip(self.add.unwrap_or(&[0; _]));
-        for ((codes, &[even, odd]), (&data, &add)) in
-            codes.as_chunks_mut().0.iter_mut().zip(self.ids.as_chunks().0).zip(halves)
-        {
-            let code = |id: u8, data: u8, add: u8| u16::from(add) << 12 | u16::from(id) << 4 | u16::from(data);
-            *codes = [code(even, data & 15, add & 15), code(odd, data >> 4, add >> 4)];
+        for ((code, &id), &data) in codes.iter_mut().zip(self.ids).zip(nibbles(self.data).as_flattened()) {
+            *code = u16::from(id) << 4 | u16::from(data);
+        }
+        if let Some(add) = self.add {
+            codes.iter_mut().zip(nibbles(add).as_flattened()).for_each(|(code, &add)| *code |= u16::from(add) << 12);
         }
         codes
     }

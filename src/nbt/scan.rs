@@ -20,6 +20,9 @@ pub(super) struct Extent {
     pub len: u32,
 }
 
+/// How far past a string to look for more ASCII.
+const LOOKAHEAD: usize = 512;
+
 /// The offset after whatever was scanned.
 type Scanned = Result<usize, Box<Fault>>;
 
@@ -27,6 +30,8 @@ pub(super) struct Scanner<'a> {
     bytes: &'a [u8],
     limits: &'a Limits,
     nodes_left: usize,
+    /// From the last string to here all bytes are ASCII, as tags and short lengths are too. Strings before it need no check.
+    ascii_end: usize,
     pub extents: Vec<Extent>,
     /// Whether any string leaves ASCII. If none does, equal keys have equal bytes.
     pub wide_text: bool,
@@ -36,7 +41,7 @@ impl<'a> Scanner<'a> {
     pub fn new(bytes: &'a [u8], limits: &'a Limits) -> Self {
         // Real chunks have a container for about every 100 bytes.
         let extents = Vec::with_capacity((bytes.len() / 64).min(4096) + 4);
-        Self { bytes, limits, nodes_left: limits.nodes, extents, wide_text: false }
+        Self { bytes, limits, nodes_left: limits.nodes, ascii_end: 0, extents, wide_text: false }
     }
 
     /// Scans the root's payload, which starts at `at`.
@@ -102,35 +107,41 @@ impl<'a> Scanner<'a> {
             return Ok(least_end);
         }
         let extent = self.open();
-        for index in 0..count {
-            at = self.payload(id, at, levels_left).map_err(|fault| fault.under(Step::Index(index)))?;
+        let under = |index| move |fault: Box<Fault>| fault.under(Step::Index(index));
+        if element == Tag::String {
+            at = (0..count).try_fold(at, |at, index| self.string(at).map_err(under(index)))?;
+        } else {
+            for index in 0..count {
+                at = self.payload(id, at, levels_left).map_err(under(index))?;
+            }
         }
         Ok(self.close(extent, at, count))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&mut self, at: usize) -> Scanned {
-        // Nearly all strings are short and ASCII.
-        if let Some([0, len @ 0..=32, text @ ..]) = self.bytes.get(at..at + 34).and_then(<[u8]>::first_chunk::<34>)
-            && window::starts_plain(text, usize::from(*len))
-        {
-            return Ok(at + 2 + usize::from(*len));
+        let end = at + 2 + usize::from(u16::from_be_bytes(self.read(at)?));
+        if end > self.ascii_end {
+            self.ascii_end = at + 2 + window::ascii_start(&self.bytes[at + 2..], end - at + LOOKAHEAD);
+            if end > self.ascii_end {
+                std::hint::cold_path();
+                self.any_string(at + 2, end)?;
+            }
         }
-        self.any_string(at)
+        Ok(end)
     }
 
     #[inline(never)]
-    fn any_string(&mut self, at: usize) -> Scanned {
-        let end = self.skip(at + 2, u16::from_be_bytes(self.read(at)?).into())?;
-        let text = &self.bytes[at + 2..end];
+    fn any_string(&mut self, start: usize, end: usize) -> Result<(), Box<Fault>> {
+        let text = &self.bytes[start..self.skip(start, end - start)?];
         if !text.is_ascii() {
             self.wide_text = true;
             if let Some(offset) = mutf8::first_fault(text) {
                 let hint = if text[offset] >= 0xf0 { " (4-byte UTF-8 must be stored as two surrogates)" } else { "" };
-                return Err(malformed(at + 2 + offset, format!("a string is not modified UTF-8{hint}")));
+                return Err(malformed(start + offset, format!("a string is not modified UTF-8{hint}")));
             }
         }
-        Ok(end)
+        Ok(())
     }
 
     #[inline(always)]
@@ -146,7 +157,9 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn read<const N: usize>(&self, at: usize) -> Result<[u8; N], Box<Fault>> {
-        self.bytes.get(at..).and_then(<[u8]>::first_chunk).copied().ok_or_else(|| self.cut_short(at, N))
+        // An offset fits 32 bits, and saying so saves a check.
+        let at = at as u32 as usize;
+        self.bytes.get(at..at + N).and_then(<[u8]>::first_chunk).copied().ok_or_else(|| self.cut_short(at, N))
     }
 
     /// `at` must not be past the end.

@@ -26,7 +26,14 @@ impl Avx2 {
             return None;
         }
         // SAFETY: `self` exists only where AVX2 does.
-        Some(unsafe { if spanning { unpack_spanning(bits, words, cells) } else { unpack_padded(bits, words, cells) } })
+        Some(unsafe {
+            match (bits, spanning) {
+                (4, _) => unpack_padded::<16>(4, words, cells),
+                (_, true) => unpack_spanning(bits, words, cells),
+                (5, _) => unpack_padded::<12>(5, words, cells),
+                _ => unpack_padded::<0>(bits, words, cells),
+            }
+        })
     }
 
     /// Sets the count of each 4-bit value that has a place in `counts`.
@@ -66,8 +73,8 @@ struct Spreader {
     shuffle: __m256i,
     /// Multiplying lifts each value to the top of its lane.
     lift: __m256i,
-    /// The high half of a second product is the value alone.
-    lower: __m256i,
+    /// Shifting by this leaves the value alone.
+    lower: __m128i,
 }
 
 impl Spreader {
@@ -78,37 +85,41 @@ impl Spreader {
         Self {
             shuffle: from_bytes(array::from_fn(pick)),
             lift: from_lanes(array::from_fn(|lane| start(lane).map_or(0, |bit| 1 << (16 - bits - bit % 8)))),
-            lower: _mm256_set1_epi16(1 << bits),
+            lower: _mm_cvtsi32_si128(16 - bits as i32),
         }
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
     fn spread(&self, bytes: __m256i) -> __m256i {
-        _mm256_mulhi_epu16(_mm256_mullo_epi16(_mm256_shuffle_epi8(bytes, self.shuffle), self.lift), self.lower)
+        _mm256_srl_epi16(_mm256_mullo_epi16(_mm256_shuffle_epi8(bytes, self.shuffle), self.lift), self.lower)
     }
 }
 
+/// `EACH`, unless it is 0, is the number of values in a word. Knowing it lets the commonest widths be unrolled.
 #[target_feature(enable = "avx2")]
-fn unpack_padded(bits: usize, words: &[[u8; 8]], cells: &mut [u16]) -> u16 {
-    let each = 64 / bits;
+fn unpack_padded<const EACH: usize>(bits: usize, words: &[[u8; 8]], cells: &mut [u16]) -> u16 {
+    let (bits, each) = 64usize.checked_div(EACH).map_or((bits, 64 / bits), |bits| (bits, EACH));
     let spreader = Spreader::new(bits, |lane| (lane < each).then_some(lane * bits), |byte| byte ^ 7);
     let spread = |word: &[u8; 8]| spreader.spread(_mm256_set1_epi64x(i64::from_ne_bytes(*word)));
     let mut largest = _mm256_setzero_si256();
     // Each store writes 16 lanes; the next overwrites those past this word's values.
     let (roomy, last) = words.split_at((cells.len() - 16) / each + 1);
-    let mut store = |word: &[u8; 8], lanes: &mut [u16; 16]| {
-        let values = spread(word);
-        largest = _mm256_max_epu16(largest, values);
-        *lanes = to_lanes(values);
-    };
-    if each == 16 {
-        roomy.iter().zip(cells.as_chunks_mut().0).for_each(|(word, lanes)| store(word, lanes));
-    } else {
-        for (index, word) in roomy.iter().enumerate() {
-            store(word, cells[index * each..].first_chunk_mut().expect("these words have room"));
+    let mut store = |words: &[[u8; 8]], cells: &mut [u16]| {
+        let mut own = _mm256_setzero_si256();
+        for (index, word) in words.iter().enumerate() {
+            let values = spread(word);
+            own = _mm256_max_epu16(own, values);
+            *cells[index * each..].first_chunk_mut().expect("these words have room") = to_lanes(values);
         }
+        // Once a group, or each word would wait for the maximum of the one before.
+        largest = _mm256_max_epu16(largest, own);
+    };
+    let (groups, rest) = roomy.as_chunks::<8>();
+    for (index, group) in groups.iter().enumerate() {
+        store(group, &mut cells[index * 8 * each..][..7 * each + 16]);
     }
+    store(rest, &mut cells[groups.len() * 8 * each..]);
     let tail = &mut cells[roomy.len() * each..];
     for (word, cells) in last.iter().zip(tail.chunks_mut(each)) {
         cells.copy_from_slice(&to_lanes(spread(word))[..cells.len()]);

@@ -23,6 +23,7 @@ mod portable;
 pub use container::Container;
 pub use format::{Format, order_by_first_use};
 pub use packed::Packed;
+pub(crate) use portable::nibbles;
 
 /// The blocks in a section.
 pub const BLOCK_CELLS: usize = 4096;

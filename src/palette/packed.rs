@@ -100,11 +100,10 @@ impl<'a> Packed<'a> {
         {
             return largest;
         }
-        if self.format.spans(bits) {
-            portable::unpack_spanning(bits, self.words, cells);
-        } else {
-            portable::unpack_padded(bits, self.words, cells);
+        if !self.format.spans(bits) {
+            return portable::unpack_padded(bits, self.words, cells);
         }
+        portable::unpack_spanning(bits, self.words, cells);
         portable::largest(cells)
     }
 

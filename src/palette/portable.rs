@@ -1,5 +1,7 @@
 //! Packing, unpacking and counting in plain Rust, for any processor.
 
+use super::BLOCK_CELLS;
+
 /// Calls the version of a function that is compiled for one width, so that its shifts are constants.
 macro_rules! by_width {
     ($bits:expr, $function:ident $arguments:tt) => {
@@ -31,26 +33,35 @@ pub(super) fn unpack_spanning(bits: usize, words: &[[u8; 8]], cells: &mut [u16])
     }
 }
 
-pub(super) fn unpack_padded(bits: usize, words: &[[u8; 8]], cells: &mut [u16]) {
-    if bits == 4 { unpack_nibbles(words, cells) } else { by_width!(bits, unpack_width(words, cells)) }
+/// Returns the largest index.
+pub(super) fn unpack_padded(bits: usize, words: &[[u8; 8]], cells: &mut [u16]) -> u16 {
+    if let (4, Ok(words)) = (bits, words.try_into()) {
+        return unpack_nibbles(words, cells);
+    }
+    by_width!(bits, unpack_width(words, cells));
+    largest(cells)
 }
 
-/// Nine in ten packed sections are this wide.
-fn unpack_nibbles(words: &[[u8; 8]], cells: &mut [u16]) {
-    static PAIRS: [[u16; 2]; 256] = {
-        let mut pairs = [[0; 2]; 256];
-        let mut byte = 0;
-        while byte < 256 {
-            pairs[byte] = [byte as u16 & 15, byte as u16 >> 4];
-            byte += 1;
-        }
-        pairs
-    };
-    for (word, pairs) in words.iter().zip(cells.as_chunks_mut::<2>().0.as_chunks_mut::<8>().0) {
-        for (pair, &byte) in pairs.iter_mut().zip(word.iter().rev()) {
-            *pair = PAIRS[usize::from(byte)];
-        }
+/// Nine in ten packed sections are this wide. Each loop is one that the compiler vectorises on any processor.
+#[inline(never)]
+fn unpack_nibbles(words: &[[u8; 8]; BLOCK_CELLS / 16], cells: &mut [u16]) -> u16 {
+    let mut bytes = [[0; 8]; BLOCK_CELLS / 16];
+    bytes.iter_mut().zip(words).for_each(|(to, word)| *to = u64::from_be_bytes(*word).to_le_bytes());
+    let mut largest = 0;
+    for (cell, &nibble) in cells.iter_mut().zip(nibbles(bytes.as_flattened()).as_flattened()) {
+        (*cell, largest) = (nibble.into(), largest.max(nibble));
     }
+    largest.into()
+}
+
+/// A section's 4-bit values in a byte each: of each stored byte the low half, then the high one.
+#[inline]
+pub(crate) fn nibbles(bytes: &[u8]) -> [[u8; 2]; BLOCK_CELLS / 2] {
+    let mut pairs = [[0; 2]; _];
+    for (pair, &byte) in pairs.iter_mut().zip(bytes) {
+        *pair = ((u16::from(byte) | u16::from(byte) << 4) & 0x0f0f).to_le_bytes();
+    }
+    pairs
 }
 
 fn unpack_width<const BITS: usize, const EACH: usize>(words: &[[u8; 8]], cells: &mut [u16]) {

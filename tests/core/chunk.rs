@@ -176,3 +176,20 @@ fn a_registry_serves_only_its_own_version() {
         ErrorKind::Version
     );
 }
+
+#[test]
+fn counts_hold_when_the_spellings_outgrow_the_cache() {
+    let mut counts = BlockCounts::default();
+    for block in (0..8000).chain(0..8000) {
+        let palette = format!("[{{Name:'a_mod_with_a_long_name:block_{block}'}}]");
+        let mut chunk = chunk(&format!("{{DataVersion:3955,sections:[{{Y:0b,block_states:{{palette:{palette}}}}}]}}"));
+        counts.add(&chunk.view().unwrap()).unwrap();
+    }
+    assert_eq!(counts.into_map().into_values().collect::<Vec<_>>(), [8192; 8000]);
+}
+
+#[test]
+fn numeric_runs_are_counted_to_both_ends_of_a_section() {
+    let section = "{Level:{Sections:[{Y:0b,Blocks:[B;7,<62>,1,1,<4030>,1],Data:[B;<2047>,32]}]}}";
+    assert_eq!(counts(section), [("0:0".into(), 4092), ("1:0".into(), 2), ("1:2".into(), 1), ("7:0".into(), 1)]);
+}

@@ -85,7 +85,7 @@ pub const ROWS: &[Row] = &[
     row("`diff`, shuffled", Command("diff world shuffled"), &[Library("inflate world shuffled")], Cost(Some(2.3)), WORLDS),
     row("`digest`", Command("digest world"), FLOOR, Cost(Some(2.2)), WORLDS),
     row("`digest`, LZ4", Command("digest lz4"), &[Command("digest world")], Cost(None), &["terrain"]),
-    row("`check`", Command("check world"), FLOOR, Cost(None), &["terrain", "1.12"]),
+    row("`check`", Command("check world"), FLOOR, Cost(None), &["terrain", "wide palettes"]),
     row("`store import`", Command("store import world OUT"), RECOMPRESS, Cost(Some(1.5)), &["terrain", "entities", "1.12"]),
     row("`store export`", Command("store export world.store OUT"), RECOMPRESS, Cost(Some(1.5)), &["terrain", "entities", "1.12"]),
     row("Read random chunks of a store of 200,000", Library("read world.store"), &[Library("read small.store")], Cost(Some(1.5)), &["large"]),
