@@ -50,7 +50,7 @@ pub struct How {
     /// Stop at this data version [default: 5023, which is 26.3]
     #[arg(long, value_name = "DATA_VERSION")]
     to: Option<i32>,
-    /// Go on as the game would, turning the numeric block and item ids of mods into air
+    /// Go on as the game would, losing the blocks, items and enchantments of mods that have numeric ids
     #[arg(long)]
     drop_unknown_ids: bool,
 }
@@ -90,13 +90,13 @@ fn print(report: &Report, global: &Global) -> Result<()> {
     if global.json {
         return output::json(report);
     }
-    output::print(|out| tally(out, &report.tally, "became"))?;
+    output::print(|out| tally(out, &report.tally, "were"))?;
     output::line(report)
 }
 
-fn tally(out: &mut dyn Write, tally: &Tally, became: &str) -> io::Result<()> {
+fn tally(out: &mut dyn Write, tally: &Tally, were: &str) -> io::Result<()> {
     if !tally.unknown_ids.is_empty() {
-        writeln!(out, "numeric ids that the game does not know, which {became} air:")?;
+        writeln!(out, "numeric ids that the game does not know, which {were} lost:")?;
     }
     for (kind, id, count) in tally.unknown_ids.iter() {
         writeln!(out, "  {kind} {id}: {}", text::thousands(count))?;
@@ -115,7 +115,7 @@ fn dry_run(path: &Path, options: &Options, global: &Global) -> Result<Status> {
     } else {
         output::print(|out| {
             survey.failures.iter().try_for_each(|failure| writeln!(out, "{failure}"))?;
-            tally(out, &survey.tally, "would become")?;
+            tally(out, &survey.tally, "would be")?;
             writeln!(out, "{}", if stops { "an upgrade would stop" } else { "nothing stands in the way of an upgrade" })
         })?;
     }

@@ -85,7 +85,6 @@ pub(crate) fn by_contents(path: &Path, root: &Compound) -> Option<Kind> {
     };
     match (root.compound("Data"), root.compound("data")) {
         (Some(data), _) if data.contains("LevelName") => Some(Kind::Level),
-        (Some(data), _) if data.contains("Sections") => Some(Kind::PoiChunk),
         (_, Some(data)) => by_file_name().or_else(|| {
             TELLING_KEYS.iter().find(|(_, keys)| keys.iter().any(|key| data.contains(key))).map(|&(kind, _)| kind)
         }),

@@ -1,6 +1,7 @@
 //! The split of `level.dat` into many files, in 26.1.
 
 use crate::anvil::{MODERN_LAYOUT, dimension_folder};
+use crate::chunk::uuid_text;
 use crate::nbt::{Compound, Value, compound};
 use crate::upgrade::{edit::Edit, table};
 use crate::{DataVersion, Dimension};
@@ -47,16 +48,15 @@ pub(super) fn take_player(level: &mut Compound, version: DataVersion) -> Option<
 /// Points a level to its upgraded player, and returns the path of that player's file.
 pub(super) fn name_player(level: &mut Compound, player: &Compound) -> String {
     let uuid = match player.get("UUID") {
-        Some(Value::IntArray(ints)) if ints.len() == 4 => ints.clone(),
-        _ => vec![0; 4],
+        Some(Value::IntArray(ints)) => ints[..].try_into().unwrap_or_default(),
+        _ => [0; 4],
     };
-    let hex: String = uuid.iter().map(|int| format!("{int:08x}")).collect();
-    level.insert("singleplayer_uuid", uuid);
-    format!("players/data/{}-{}-{}-{}-{}.dat", &hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..])
+    level.insert("singleplayer_uuid", Vec::from(uuid));
+    format!("players/data/{}.dat", uuid_text(uuid))
 }
 
-/// Splits a level's `Data`, which is at [`WHOLE`].
-pub(super) fn split(level: &mut Compound) -> Vec<Piece> {
+/// Splits a level's `Data`, which is at [`WHOLE`]. The dimensions share its border unless the level is that of one of Bukkit's dimensions.
+pub(super) fn split(level: &mut Compound, shared_border: bool) -> Vec<Piece> {
     gather_difficulty(level);
     level.remove("WanderingTraderId");
     let filled = |data: Compound| (!data.is_empty()).then_some(data);
@@ -77,7 +77,12 @@ pub(super) fn split(level: &mut Compound) -> Vec<Piece> {
         pieces.push((own(&Dimension::END, "ender_dragon_fight"), root(dragon_fight(fight), WHOLE)));
     }
     if let Some(border) = level.take_compound("world_border") {
-        let each = |(dimension, scale)| (own(&dimension, "world_border"), root(centred(&border, scale), BORDER_FORM));
+        let each = |(dimension, scale)| {
+            (
+                own(&dimension, "world_border"),
+                root(centred(&border, if shared_border { scale } else { 1.0 }), BORDER_FORM),
+            )
+        };
         pieces.extend(BORDERED.map(each));
     }
     pieces

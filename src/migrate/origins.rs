@@ -111,7 +111,8 @@ fn own_generators(source: &dyn Storage, level: &Compound) -> Result<BTreeMap<Str
 fn generators(level: Option<Compound>, read: impl Fn(&str) -> Option<Compound>) -> BTreeMap<String, String> {
     let in_level = level.and_then(|mut level| {
         level.compound_mut("Data")?.remove("Player");
-        let mut level = Upgrader::default().upgrade(Kind::Level, level, Origin::UNKNOWN).ok()?.data;
+        let mut level =
+            Upgrader::default().drop_unknown_ids(true).upgrade(Kind::Level, level, Origin::UNKNOWN).ok()?.data;
         level.compound_mut("Data")?.remove("WorldGenSettings")
     });
     // Paper keeps the file with the overworld.

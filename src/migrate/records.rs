@@ -128,13 +128,14 @@ impl Records {
     }
 
     /// Upgrades a `level.dat` across its split. The first file is what remains of it.
-    pub fn split(&self, mut file: Loaded) -> Result<Made> {
+    pub fn split(&self, mut file: Loaded, shared_border: bool) -> Result<Made> {
         let from = Kind::Level.version_of(&file.root);
         let player = file.root.compound_mut("Data").and_then(|data| level::take_player(data, from));
         let whole = self.upgrader.stopping_at(level::WHOLE).upgrade(Kind::Level, file.root, Origin::UNKNOWN)?;
         file.root = whole.data;
         let data = file.root.compound_mut("Data").expect("the upgrade found it");
-        let mut made = level::split(data).into_iter().map(|piece| self.piece(piece)).collect::<Result<Made>>()?;
+        let mut made =
+            level::split(data, shared_border).into_iter().map(|piece| self.piece(piece)).collect::<Result<Made>>()?;
         if let Some(player) = player {
             let player = self.upgrader.upgrade(Kind::Player, player, Origin::UNKNOWN).at("Player")?;
             made.push((level::name_player(data, &player.data), self.store(Codec::Gzip, b"", player, 0)?));
@@ -185,7 +186,7 @@ fn pack(codec: Codec, nbt: Vec<u8>) -> Vec<u8> {
 
 pub(super) fn unknown(ids: &UnknownIds) -> Error {
     let advice = "to go on as the game would, add --drop-unknown-ids";
-    let fault = format!("the game does not know these numeric ids of mods, and would make them air: {ids}; {advice}");
+    let fault = format!("the game does not know these numeric ids of mods, and would lose them: {ids}; {advice}");
     Error::new(ErrorKind::Unsupported, fault)
 }
 

@@ -88,11 +88,11 @@ impl View {
         if from > level::WHOLE || options.target <= level::WHOLE {
             view.keep_places(files);
         } else if view.form() == Form::File {
-            view.split_off = view.records.split(level).at(&place)?;
+            view.split_off = view.records.split(level, true).at(&place)?;
             let rest = view.split_off.remove(0).1;
             view.files.insert(entry.path.clone(), (entry.clone(), Content::Made(entry, rest)));
         } else {
-            let made = view.records.split(level).at(&place)?;
+            let made = view.records.split(level, true).at(&place)?;
             view.rearrange(&entry, made, &files)?;
         }
         Ok(view)
@@ -138,7 +138,7 @@ impl View {
         for (part, dimension) in home.parts() {
             let Some(level) = files.iter().find(|file| file.path == part.join("level.dat")) else { continue };
             let split = Loaded::from_file(&self.source.read_file(level)?, self.limits())
-                .and_then(|file| self.records.split(file));
+                .and_then(|file| self.records.split(file, false));
             let split = split.with_place(|| self.source.file_place(level))?;
             let own = split.into_iter().filter(|(name, _)| name.starts_with(&dimension_folder(&dimension)));
             made.extend(own.map(|(name, bytes)| (name, (level, bytes))));

@@ -10,7 +10,7 @@ pub(crate) fn bare(id: &str) -> &str {
 
 /// An id with a namespace: the game's, unless it has one.
 pub(crate) fn namespaced(id: &str) -> String {
-    if id.contains(':') { id.into() } else { ["minecraft:", id].concat() }
+    crate::block::qualify(id).into()
 }
 
 /// Edits that tolerate missing keys. A value of the wrong type is left where it is.

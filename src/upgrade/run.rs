@@ -24,7 +24,7 @@ impl<'a> Origin<'a> {
     }
 }
 
-/// Numeric ids from before 1.13 that the game does not know, and so turns into air. Mods made them.
+/// Numeric ids from before 1.13 that the game does not know, and so loses: a block or item becomes air. Mods made them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct UnknownIds(BTreeMap<(&'static str, i32), u64>);
 
@@ -34,7 +34,7 @@ impl UnknownIds {
         self.0.is_empty()
     }
 
-    /// In order: what the id is of (`block` or `item`), the id, and how often it was met.
+    /// In order: what the id is of (`block`, `item` or `enchantment`), the id, and how often it was met.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, i32, u64)> + '_ {
         self.0.iter().map(|(&(registry, id), &count)| (registry, id, count))
     }

@@ -145,7 +145,7 @@ impl Upgrader {
     fn finish<T>(&self, data: T, from: DataVersion, run: Run) -> Result<Upgraded<T>> {
         let unknown_ids = run.unknown_ids;
         if !self.drop_unknown_ids && !unknown_ids.is_empty() {
-            let message = format!("the game does not know these numeric ids, and would make them air: {unknown_ids}");
+            let message = format!("the game does not know these numeric ids, and would lose them: {unknown_ids}");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         Ok(Upgraded { data, from, unknown_ids })

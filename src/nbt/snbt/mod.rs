@@ -29,6 +29,7 @@ use std::{fmt, str::FromStr};
 pub use file::{Encoding, FileOptions, NbtFile};
 pub use json::Untyped;
 pub use print::{Colours, Format};
+pub(crate) use word::uuid;
 
 use super::{Compound, Value};
 use crate::error::{Error, Result};

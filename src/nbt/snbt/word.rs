@@ -93,7 +93,7 @@ fn non_finite(word: &str) -> Option<f64> {
 }
 
 /// As `java.util.UUID.fromString`: a group may be short, and a long one keeps its low bits.
-fn uuid(text: &str) -> Option<Value> {
+pub(crate) fn uuid(text: &str) -> Option<Value> {
     let mut groups = text.split('-');
     let mut bits = 0u128;
     for size in [32, 16, 16, 16, 48] {

@@ -53,13 +53,17 @@ pub fn mob(damage: i32) -> Option<&'static str> {
 
 /// The flattened spawn egg of a mob. The game falls back on the pig's.
 pub fn spawn_egg(mob: &str) -> String {
+    own_spawn_egg(bare(mob)).unwrap_or_else(|| "minecraft:pig_spawn_egg".into())
+}
+
+/// The spawn egg of a mob that the game's fixes know to have one. Its id has no `minecraft:`.
+pub fn own_spawn_egg(mob: &str) -> Option<String> {
     const WITH_EGGS: &str = "bat blaze cave_spider chicken cow creeper donkey elder_guardian ender_dragon enderman \
         endermite evocation_illager ghast guardian horse husk iron_golem llama magma_cube mooshroom mule ocelot parrot \
         polar_bear pufferfish rabbit sheep shulker silverfish skeleton skeleton_horse slime snow_golem spider squid \
         stray turtle vex villager vindication_illager witch wither wither_skeleton wolf zombie zombie_horse \
         zombie_pigman zombie_villager";
-    let mob = bare(mob);
-    format!("minecraft:{}_spawn_egg", WITH_EGGS.split(' ').find(|known| *known == mob).unwrap_or("pig"))
+    WITH_EGGS.split(' ').any(|known| known == mob).then(|| format!("minecraft:{mob}_spawn_egg"))
 }
 
 /// The potion of a 1.8 Damage: its low four bits are the effect, 32 makes it stronger and 64 longer.

@@ -68,7 +68,11 @@ impl StructureFiles {
     /// Takes in the root of one file. Structures of types that the game does not know are left out.
     pub fn add(&mut self, mut file: Compound) -> Result<()> {
         if Kind::StructureIndex.version_of(&file) < Self::FOLDED_AT {
-            file = Upgrader::to(Self::FOLDED_AT)?.upgrade(Kind::StructureIndex, file, Origin::UNKNOWN)?.data;
+            // Numeric ids stand only for the crops of villages, whose records a later fix drops.
+            file = Upgrader::to(Self::FOLDED_AT)?
+                .drop_unknown_ids(true)
+                .upgrade(Kind::StructureIndex, file, Origin::UNKNOWN)?
+                .data;
         }
         for start in file.child("data").each_value("Features") {
             let Some(name) = type_of(start) else { continue };

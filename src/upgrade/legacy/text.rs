@@ -33,5 +33,5 @@ pub fn make_strict(value: &mut Value) {
 /// The four ints of a UUID in text, read as Java reads one.
 pub fn uuid(text: &str) -> Option<Value> {
     let is_plain = text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-    is_plain.then(|| format!("uuid('{text}')").parse().ok()).flatten()
+    is_plain.then(|| crate::nbt::snbt::uuid(text)).flatten()
 }

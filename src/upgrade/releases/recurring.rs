@@ -10,6 +10,10 @@ pub(super) const POTIONS: &str = "potion splash_potion lingering_potion tipped_a
 
 pub(super) const SIGNS: &str = "sign hanging_sign";
 
+/// In the order of their numbers.
+pub(super) const TEAM_COLOURS: &str = "black dark_blue dark_green dark_aqua dark_red dark_purple gold gray dark_gray blue green \
+    aqua red light_purple yellow white";
+
 pub(super) const OMINOUS_BANNER: &str = "block.minecraft.ominous_banner";
 
 /// The chance that a mob drops a piece of its equipment.

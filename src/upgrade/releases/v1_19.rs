@@ -7,6 +7,7 @@ use crate::Result;
 use crate::nbt::{Compound, NbtString, Value};
 use crate::upgrade::Kind::{Advancements, BlockEntity, Chunk, Entity, Item, Player, PoiChunk};
 use crate::upgrade::edit::{Edit, bare, namespaced};
+use crate::upgrade::legacy::items;
 use crate::upgrade::{fix::Fix, run::Run};
 
 pub(super) const FIXES: &[Fix] = &[
@@ -91,13 +92,8 @@ fn blend_only_overworld(chunk: &mut Compound, run: &mut Run) -> Result<()> {
 
 /// Mobs without an egg of their own had been left with the pig's.
 fn choose_spawn_egg(egg: &mut Compound) {
-    const MOBS: &str = "bat blaze cave_spider chicken cow creeper donkey elder_guardian ender_dragon enderman endermite \
-        ghast guardian horse husk iron_golem llama magma_cube mooshroom mule ocelot parrot polar_bear pufferfish rabbit \
-        sheep shulker silverfish skeleton skeleton_horse slime snow_golem spider squid stray turtle vex villager witch \
-        wither wither_skeleton wolf zombie zombie_horse zombie_villager";
-    let mob =
-        egg.at(&["tag", "EntityTag"]).and_then(|mob| MOBS.split(' ').find(|&known| mob.name("id") == Some(known)));
-    egg.insert_some("id", mob.map(|mob| format!("minecraft:{mob}_spawn_egg")));
+    let own = egg.at(&["tag", "EntityTag"]).and_then(|mob| mob.name("id")).and_then(items::own_spawn_egg);
+    egg.insert_some("id", own);
 }
 
 fn time_effects(holder: &mut Compound) {

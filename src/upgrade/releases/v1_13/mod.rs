@@ -52,7 +52,7 @@ pub(super) const FIXES: &[Fix] = &[
     Fix::edit(1488, Kind::Entity, text::wrap_custom_name).only("commandblock_minecart"),
     Fix::edit(1488, Kind::StructureStart, structures::drop_igloo_pieces),
     Fix::edit(1492, Kind::StructureStart, structures::rename_templates),
-    Fix::edit(1494, Kind::Item, name_enchantments),
+    Fix::try_edit(1494, Kind::Item, name_enchantments),
     Fix::try_edit(1496, Kind::Chunk, leaves::measure_distances),
     Fix::edit(1500, Kind::BlockEntity, |dummy| drop(dummy.insert("keepPacked", true))).only("DUMMY"),
     Fix::try_edit(1506, Kind::Level, flat_world::parse_options),
@@ -125,17 +125,20 @@ fn undyed_shulker(shulker: &mut Compound) {
     }
 }
 
-fn name_enchantments(item: &mut Compound) {
-    let Some(tag) = item.compound_mut("tag") else { return };
-    let name = |enchantment: &mut Compound| {
-        if let Some(id) = enchantment.int("id") {
+fn name_enchantments(item: &mut Compound, run: &mut Run) -> Result<()> {
+    let Some(tag) = item.compound_mut("tag") else { return Ok(()) };
+    for list in ["ench", "StoredEnchantments"] {
+        for enchantment in tag.each(list) {
+            let Some(id) = enchantment.int("id") else { continue };
             let name = table::look_up(include_str!("../../tables/enchantment_numbers.tsv"), &id.to_string());
+            if name.is_none() {
+                run.unknown_ids.add("enchantment", id, 1);
+            }
             enchantment.insert("id", name.map_or_else(|| "null".into(), namespaced));
         }
-    };
-    tag.each("ench").for_each(name);
-    tag.each("StoredEnchantments").for_each(name);
+    }
     tag.rename("ench", "Enchantments");
+    Ok(())
 }
 
 /// The criteria of advancements had no namespace, and those for breeding had a prefix.

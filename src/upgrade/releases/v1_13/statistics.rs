@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, mem};
 use crate::nbt::{Compound, Value, compound};
 use crate::upgrade::edit::namespaced;
 use crate::upgrade::legacy::{blocks, items};
+use crate::upgrade::releases::recurring::TEAM_COLOURS;
 use crate::upgrade::table;
 
 /// The category and id of an old key such as `stat.mineBlock.minecraft.log`, if it lives on.
@@ -56,8 +57,6 @@ pub(super) fn rename_criterion(objective: &mut Compound) {
 
 fn is_built_in(criterion: &str) -> bool {
     const PLAIN: &str = "dummy trigger deathCount playerKillCount totalKillCount health food air armor xp level";
-    const TEAM_COLOURS: &str = "black dark_blue dark_green dark_aqua dark_red dark_purple gold gray dark_gray blue \
-        green aqua red light_purple yellow white";
     match criterion.split_once('.') {
         Some(("teamkill" | "killedByTeam", colour)) => TEAM_COLOURS.split(' ').any(|known| known == colour),
         _ => PLAIN.split(' ').any(|known| known == criterion),

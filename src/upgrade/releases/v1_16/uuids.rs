@@ -1,5 +1,6 @@
 //! UUIDs, which had three forms, all become arrays of four ints. One that cannot be read stays as it is.
 
+use crate::chunk::uuid_of;
 use crate::nbt::{Compound, Number, Value};
 use crate::upgrade::{edit::Edit, legacy};
 
@@ -13,7 +14,7 @@ fn halves(holder: &Compound, keys: [&str; 2]) -> [i64; 2] {
 }
 
 fn ints([most, least]: [i64; 2]) -> Option<Value> {
-    (most | least != 0).then(|| vec![(most >> 32) as i32, most as i32, (least >> 32) as i32, least as i32].into())
+    (most | least != 0).then(|| Vec::from(uuid_of(most, least)).into())
 }
 
 /// From two longs under these keys.

@@ -46,9 +46,13 @@ fn container(palette: Vec<Value>, words: Vec<i64>) -> Compound {
 }
 
 fn take_blocks(stored: &mut Compound) -> Result<Compound> {
-    let (Some(palette), Some(Value::LongArray(mut words))) =
-        (stored.take_list("Palette").filter(|palette| !palette.is_empty()), stored.remove("BlockStates"))
-    else {
+    let palette = stored.take_list("Palette").unwrap_or_default();
+    let Some(Value::LongArray(mut words)) = stored.remove("BlockStates").filter(|_| !palette.is_empty()) else {
+        if palette.iter().filter_map(Value::as_compound).any(|state| state.name("Name") != Some("air")) {
+            return Err(crate::Error::malformed(
+                "a section has a `Palette` but no `BlockStates`, and would become air",
+            ));
+        }
         return Ok(container(vec![state::new("air", &[]).into()], Vec::new()));
     };
     if palette.len() > 1 && words.len() != Format::PaddedBlocks.words(palette.len()) {

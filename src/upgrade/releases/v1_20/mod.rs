@@ -75,10 +75,8 @@ fn wrap_sequences(file: &mut Compound) {
 }
 
 fn name_display_slots(file: &mut Compound) {
-    const COLOURS: &str = "black dark_blue dark_green dark_aqua dark_red dark_purple gold gray dark_gray blue green aqua \
-        red light_purple yellow white";
     let Some(slots) = file.at(&["data", "DisplaySlots"]) else { return };
-    let teams = COLOURS.split(' ').map(|colour| format!("sidebar.team.{colour}"));
+    let teams = super::recurring::TEAM_COLOURS.split(' ').map(|colour| format!("sidebar.team.{colour}"));
     for (number, name) in ["list", "sidebar", "below_name"].map(String::from).into_iter().chain(teams).enumerate() {
         slots.rename(&format!("slot_{number}"), &name);
     }
