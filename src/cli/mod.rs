@@ -85,7 +85,9 @@ enum Command {
 
 fn dispatch(Cli { command, global }: Cli) -> Result<Status> {
     durable::share_heaps_if_capped();
-    global.set_threads()?;
+    if !matches!(command, Command::GetBlock(_) | Command::Dump(_)) {
+        global.set_threads()?;
+    }
     // The handler costs a thread, which the quickest commands, with nothing to clean up, do without.
     if !matches!(command, Command::GetBlock(_) | Command::Dump(_) | Command::Inspect(_) | Command::Completions(_)) {
         clean_up_on_signal()?;

@@ -129,7 +129,8 @@ pub trait Storage: Debug + Send + Sync {
 
     /// A whole file as stored. One past the byte limit is refused.
     fn read_file(&self, file: &FileEntry) -> Result<Vec<u8>> {
-        let (mut bytes, limit) = (Vec::new(), self.limits().max_bytes());
+        // Most files fit this, and so take one read and not six.
+        let (mut bytes, limit) = (Vec::with_capacity(8 << 10), self.limits().max_bytes());
         self.open_file(file)?.take(limit as u64 + 1).read_to_end(&mut bytes).with_place(|| self.file_place(file))?;
         if bytes.len() > limit { Err(self.limits().too_large().at(self.file_place(file))) } else { Ok(bytes) }
     }
