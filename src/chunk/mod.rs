@@ -37,6 +37,7 @@ pub(crate) use entities::{ENTITY_LISTS, each_uuid, entity_uuid, uuid_of, uuid_te
 pub use entry::{StateRef, palette_entry};
 pub use numeric::Numeric;
 pub use section::{Blocks, Paletted, SectionRef};
+pub(crate) use spellings::Spellings;
 pub use view::ChunkRef;
 pub(crate) use view::is_finished;
 pub(crate) use {entry::keys as state_keys, section::LEVEL_UNWRAPPED};

@@ -48,11 +48,16 @@ impl<'a> Numeric<'a> {
     pub fn codes(&self) -> [u16; BLOCK_CELLS] {
         // Each loop is one that the compiler vectorises on any processor.
         let mut codes = [0; BLOCK_CELLS];
-        for ((code, &id), &data) in codes.iter_mut().zip(self.ids).zip(nibbles(self.data).as_flattened()) {
+        for ((code, &id), &data) in
+            codes.iter_mut().zip(self.ids).zip(nibbles::<{ BLOCK_CELLS / 2 }>(self.data).as_flattened())
+        {
             *code = u16::from(id) << 4 | u16::from(data);
         }
         if let Some(add) = self.add {
-            codes.iter_mut().zip(nibbles(add).as_flattened()).for_each(|(code, &add)| *code |= u16::from(add) << 12);
+            codes
+                .iter_mut()
+                .zip(nibbles::<{ BLOCK_CELLS / 2 }>(add).as_flattened())
+                .for_each(|(code, &add)| *code |= u16::from(add) << 12);
         }
         codes
     }

@@ -13,7 +13,7 @@ const CACHED: usize = 256 << 10;
 
 /// A number for each palette entry that has been met.
 #[derive(Debug, Default)]
-pub(super) struct Spellings {
+pub(crate) struct Spellings {
     /// By the hash of its bytes or, where that is taken, by the next number that is free.
     known: HashMap<u64, Spelling>,
     bytes: Vec<u8>,
@@ -29,7 +29,7 @@ struct Spelling {
     is_string: bool,
 }
 
-/// Whether an entry is a string, and its bytes. Other values are no block states, and so are never known.
+/// Whether an entry is a string, and its bytes. Other values are neither states nor biomes, and all share one spelling.
 #[inline(always)]
 fn stored(entry: ValueRef<'_>) -> (bool, &[u8]) {
     match entry {
@@ -71,6 +71,11 @@ impl Spellings {
             found(index, number);
         }
         Ok(())
+    }
+
+    /// About the memory that it takes.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + self.known.len() * 64
     }
 
     fn bytes_of(&self, spelling: &Spelling) -> &[u8] {

@@ -13,7 +13,7 @@ use super::Inflated;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
-/// The fastest level whose output stays within 2% of zlib's level 6 on real chunks.
+/// On real chunks its output is 1% to 4% larger than that of zlib's level 6. The next level halves that, in a fifth more time.
 const LEVEL: Level = Level::new(5);
 
 thread_local! {

@@ -21,7 +21,7 @@ pub(super) struct Extent {
 }
 
 /// How far past a string to look for more ASCII.
-const LOOKAHEAD: usize = 512;
+const LOOKAHEAD: usize = 128;
 
 /// The offset after whatever was scanned.
 type Scanned = Result<usize, Box<Fault>>;
@@ -67,7 +67,14 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn compound(&mut self, mut at: usize, levels_left: usize) -> Scanned {
+    #[inline(never)]
+    fn compound(&mut self, at: usize, levels_left: usize) -> Scanned {
+        self.entries(at, levels_left)
+    }
+
+    /// It is inlined into lists too, where most compounds are.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn entries(&mut self, mut at: usize, levels_left: usize) -> Scanned {
         let levels_left = self.descend(levels_left)?;
         let extent = self.open();
         let mut len = 0;
@@ -88,6 +95,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    #[inline(never)]
     fn list(&mut self, start: usize, levels_left: usize) -> Scanned {
         let levels_left = self.descend(levels_left)?;
         let [id] = self.read(start)?;
@@ -108,14 +116,24 @@ impl<'a> Scanner<'a> {
         }
         let extent = self.open();
         let under = |index| move |fault: Box<Fault>| fault.under(Step::Index(index));
-        if element == Tag::String {
-            at = (0..count).try_fold(at, |at, index| self.string(at).map_err(under(index)))?;
-        } else {
-            for index in 0..count {
-                at = self.payload(id, at, levels_left).map_err(under(index))?;
+        match element {
+            Tag::String => at = self.strings(at, count)?,
+            Tag::Compound => {
+                for index in 0..count {
+                    at = self.entries(at, levels_left).map_err(under(index))?;
+                }
             }
+            _ => at = (0..count).try_fold(at, |at, index| self.payload(id, at, levels_left).map_err(under(index)))?,
         }
         Ok(self.close(extent, at, count))
+    }
+
+    #[inline(never)]
+    fn strings(&mut self, mut at: usize, count: usize) -> Scanned {
+        for index in 0..count {
+            at = self.string(at).map_err(|fault| fault.under(Step::Index(index)))?;
+        }
+        Ok(at)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -6,6 +6,8 @@ use super::{ArrayRef, Document, NbtStr, Number, Tag};
 
 /// A value exactly as it is stored: -0.0, NaN payloads, duplicate keys and list wrappers all show.
 #[derive(Clone, Copy, Debug)]
+// With a narrower tag a value is copied in overlapping pieces, which stalls the processor.
+#[repr(u64)]
 pub enum ValueRef<'a> {
     /// A Byte.
     Byte(i8),

@@ -43,9 +43,8 @@ pub(super) fn start(window: &[u8; 32], len: usize) -> [u8; 32] {
 pub(super) fn ascii_start(bytes: &[u8], enough: usize) -> usize {
     let mut known = 0;
     for window in bytes.as_chunks().0 {
-        let high = high_bits(window);
-        if high != 0 {
-            return known + high.trailing_zeros() as usize;
+        if !window.is_ascii() {
+            return known + high_bits(window).trailing_zeros() as usize;
         }
         known += 64;
         if known >= enough {

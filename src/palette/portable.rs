@@ -45,18 +45,22 @@ pub(super) fn unpack_padded(bits: usize, words: &[[u8; 8]], cells: &mut [u16]) -
 /// Nine in ten packed sections are this wide. Each loop is one that the compiler vectorises on any processor.
 #[inline(never)]
 fn unpack_nibbles(words: &[[u8; 8]; BLOCK_CELLS / 16], cells: &mut [u16]) -> u16 {
-    let mut bytes = [[0; 8]; BLOCK_CELLS / 16];
-    bytes.iter_mut().zip(words).for_each(|(to, word)| *to = u64::from_be_bytes(*word).to_le_bytes());
-    let mut largest = 0;
-    for (cell, &nibble) in cells.iter_mut().zip(nibbles(bytes.as_flattened()).as_flattened()) {
-        (*cell, largest) = (nibble.into(), largest.max(nibble));
+    let mut largest = [0; 16];
+    for (words, cells) in words.as_chunks::<8>().0.iter().zip(cells.as_chunks_mut::<128>().0) {
+        // Hidden from the optimiser, whose vector code for reversing bytes is slow.
+        let bytes = words.map(|word| std::hint::black_box(u64::from_be_bytes(word)).to_le_bytes());
+        let pairs = nibbles::<64>(bytes.as_flattened());
+        for (cells, nibbles) in cells.as_chunks_mut::<16>().0.iter_mut().zip(pairs.as_flattened().as_chunks::<16>().0) {
+            *cells = nibbles.map(u16::from);
+            largest = std::array::from_fn(|at| nibbles[at].max(largest[at]));
+        }
     }
-    largest.into()
+    largest.into_iter().fold(0, u8::max).into()
 }
 
-/// A section's 4-bit values in a byte each: of each stored byte the low half, then the high one.
-#[inline]
-pub(crate) fn nibbles(bytes: &[u8]) -> [[u8; 2]; BLOCK_CELLS / 2] {
+/// The 4-bit values of `N` bytes, in a byte each: of each stored byte the low half, then the high one.
+#[inline(always)]
+pub(crate) fn nibbles<const N: usize>(bytes: &[u8]) -> [[u8; 2]; N] {
     let mut pairs = [[0; 2]; _];
     for (pair, &byte) in pairs.iter_mut().zip(bytes) {
         *pair = ((u16::from(byte) | u16::from(byte) << 4) & 0x0f0f).to_le_bytes();

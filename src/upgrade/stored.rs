@@ -10,6 +10,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::{Kind, Origin, Upgraded, Upgrader};
+use crate::chunk::Spellings;
 use crate::nbt::{Compound, CompoundRef, Document, ListRef, NbtString, Tag, Value, ValueRef, Writer};
 use crate::{DataVersion, Limits, Result};
 
@@ -31,11 +32,11 @@ thread_local! {
 /// Upgraded palette entries, by their stored bytes.
 #[derive(Default)]
 struct Entries {
-    known: HashMap<(Kind, DataVersion, DataVersion), Upgrades>,
+    /// Indexes into `upgraded`.
+    known: HashMap<(Kind, DataVersion, DataVersion), Spellings>,
+    upgraded: RefCell<Vec<Box<[u8]>>>,
     size: usize,
 }
-
-type Upgrades = HashMap<Box<[u8]>, Box<[u8]>>;
 
 /// One of [`HELD`], as it is stored.
 struct Held<'a> {
@@ -100,20 +101,18 @@ impl Upgrader {
                 *entries = Entries::default();
             }
             let known = entries.known.entry((*kind, from, self.target())).or_default();
-            for entry in palette.iter() {
-                let stored = entry.as_compound().map(CompoundRef::bytes).or(entry.as_string().map(|name| name.bytes()));
-                let stored = stored.expect("other palettes are not held back");
-                if let Some(upgraded) = known.get(stored) {
-                    output.extend_from_slice(upgraded);
-                    continue;
-                }
+            let upgrade = |_, entry: ValueRef<'_>| {
                 let (value, mut nbt) =
                     (self.upgrade_value(*kind, entry.to_value(), from, Origin::UNKNOWN)?, Vec::new());
                 Writer::new(&mut nbt, &Limits::DEFAULT).nameless(Some(&value.data))?;
-                output.extend_from_slice(&nbt[1..]);
-                entries.size += stored.len() + nbt.len() + 64;
-                known.insert(stored.into(), nbt[1..].into());
-            }
+                entries.size += 2 * nbt.len() + 64;
+                let mut upgraded = entries.upgraded.borrow_mut();
+                upgraded.push(nbt[1..].into());
+                Ok(upgraded.len() as u32 - 1)
+            };
+            known.number(*palette, upgrade, |_, number| {
+                output.extend_from_slice(&entries.upgraded.borrow()[number as usize])
+            })?;
             output.extend_from_slice(&held.entry[place.end..]);
             Ok(())
         })

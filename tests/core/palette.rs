@@ -123,3 +123,24 @@ proptest! {
         prop_assert!(section.counts().all(|(value, count)| plain.iter().filter(|&&cell| cell == value).count() == count));
     }
 }
+
+#[test]
+fn nibbles_unpack_into_a_buffer_of_any_alignment() {
+    let cells: Vec<u16> = (0..4096u32).map(|cell| (cell.wrapping_mul(2_654_435_761) >> 28) as u16 % 15).collect();
+    let pack = |cells: &[u16]| {
+        let word =
+            |cells: &[u16]| cells.iter().rev().fold(0u64, |word, &cell| word << 4 | u64::from(cell)).to_be_bytes();
+        cells.chunks(16).flat_map(word).collect::<Vec<_>>()
+    };
+    let mut buffer = vec![0; 4096 + 16];
+    for offset in 0..16 {
+        let output = &mut buffer[offset..][..4096];
+        Packed::new(Format::Blocks, 15, &pack(&cells)).unwrap().unpack(output).unwrap();
+        assert_eq!(output, cells);
+        for stray in [0, 15, 16, 2000, 4079, 4080, 4095] {
+            let mut cells = cells.clone();
+            cells[stray] = 15;
+            assert!(Packed::new(Format::Blocks, 15, &pack(&cells)).unwrap().unpack(output).is_err());
+        }
+    }
+}

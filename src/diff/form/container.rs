@@ -53,9 +53,7 @@ impl Containers {
         container.repacked.clear();
         container.as_stored = false;
         self.stored.clear();
-        for entry in stored.palette().loaded() {
-            self.stored.push(self.entries.number(entry, holding)?);
-        }
+        self.entries.number(stored.palette(), holding, &mut self.stored)?;
         if stored.packed().bits() == 0 {
             container.palette.push(self.stored[0]);
             return Some(());
@@ -107,7 +105,9 @@ impl Containers {
 
     /// Meets every index that is used, and says whether all stay as they are. `None` if one is past the palette.
     fn meet_nibbles(&mut self, packed: Packed<'_>, palette: &mut Vec<u32>) -> Option<bool> {
-        if !nibbles::all_below(packed.bytes(), self.stored.len()) {
+        if let Some(used) = nibbles::used_in_order(packed.bytes()).filter(|&used| used <= self.stored.len()) {
+            return Some((0..used).fold(true, |in_order, index| in_order & self.meet(index, palette)));
+        } else if !nibbles::all_below(packed.bytes(), self.stored.len()) {
             return None;
         }
         let first_use = |index| Some(nibbles::first_cell(packed.bytes(), index)? * 16 + index);

@@ -1,14 +1,15 @@
 //! Palette entries in one spelling, each worked out once.
 
-use std::{hash::BuildHasher, ops::Range};
+use std::ops::Range;
 
-use foldhash::{HashMap, fast::RandomState};
+use foldhash::HashMap;
 
 use super::ROOMY;
 use super::tree::Tree;
 use crate::block::{Registry, qualify};
-use crate::chunk::{StateRef, state_keys};
-use crate::nbt::{Compound, Document, NbtStr, Value, ValueRef, Writer};
+use crate::chunk::{Spellings, StateRef, state_keys};
+use crate::error::Error;
+use crate::nbt::{Compound, Document, ListRef, NbtStr, Value, ValueRef, Writer};
 use crate::version::DataVersion;
 
 /// The tables are emptied once they hold this many bytes, which is room for about every state of the game.
@@ -71,76 +72,57 @@ impl Holding {
     }
 }
 
-/// A place in [`Entries::bytes`].
+/// A place in [`Canonical::bytes`].
 type Span = Range<usize>;
-/// Stored spellings and their numbers, by hash. Of two with one hash, the later is kept.
-type Table = HashMap<u64, (Span, Option<u32>)>;
 
 /// Numbers the distinct canonical entries, and knows each by the bytes that it was stored as.
 #[derive(Default)]
 pub(super) struct Entries {
-    /// Every spelling, end to end: palettes that are met again are then read in order.
+    by_stored: [Spellings; 5],
+    canonical: Canonical,
+}
+
+#[derive(Default)]
+struct Canonical {
+    /// Every payload, end to end.
     bytes: Vec<u8>,
-    /// For each table, compounds and then strings.
-    by_stored: [[Table; 2]; 5],
-    hasher: RandomState,
     by_payload: HashMap<Box<[u8]>, u32>,
     /// Each one's payload, and whether it is `minecraft:air` and nothing more.
     numbered: Vec<(Span, bool)>,
-    /// About the memory that all of this takes.
-    size: usize,
 }
 
 impl Entries {
     /// Bounds the memory. Numbers given out before this call mean nothing after it.
     pub fn trim(&mut self) {
-        if self.size > MOST_BYTES {
+        let stored: usize = self.by_stored.iter().map(Spellings::size).sum();
+        if stored + 2 * self.canonical.bytes.len() + self.len() * ENTRY_BYTES > MOST_BYTES {
             *self = Self::default();
         }
     }
 
     /// How many numbers have been given out.
     pub fn len(&self) -> usize {
-        self.numbered.len()
+        self.canonical.numbered.len()
     }
 
     #[inline]
     pub fn payload(&self, number: u32) -> &[u8] {
-        &self.bytes[self.numbered[number as usize].0.clone()]
+        &self.canonical.bytes[self.canonical.numbered[number as usize].0.clone()]
     }
 
     pub fn is_air(&self, number: u32) -> bool {
-        self.numbered[number as usize].1
+        self.canonical.numbered[number as usize].1
     }
 
-    /// The number of an entry whose wrapper has been removed, or `None` if the game would not read it.
+    /// Appends the number of each entry. `None` if the game would not read one of them.
     #[inline]
-    pub fn number(&mut self, entry: ValueRef<'_>, holding: Holding) -> Option<u32> {
-        let (form, stored) = match entry {
-            ValueRef::Compound(compound) => (0, compound.bytes()),
-            ValueRef::String(name) => (1, name.bytes()),
-            _ => return None,
-        };
-        let hash = self.hasher.hash_one(stored);
-        if let Some((span, number)) = self.by_stored[holding.table()][form].get(&hash)
-            && self.bytes[span.clone()] == *stored
-        {
-            return *number;
-        }
-        let span = self.keep(stored);
-        let number = self.learn(entry, holding);
-        self.size += 3 * (stored.len() + ENTRY_BYTES);
-        self.by_stored[holding.table()][form].insert(hash, (span, number));
-        number
+    pub fn number(&mut self, palette: ListRef<'_>, holding: Holding, numbers: &mut Vec<u32>) -> Option<()> {
+        let learn = |_, entry| self.canonical.learn(entry, holding).ok_or_else(|| Error::malformed("unreadable"));
+        self.by_stored[holding.table()].number(palette, learn, |_, number| numbers.push(number)).ok()
     }
+}
 
-    fn keep(&mut self, bytes: &[u8]) -> Span {
-        if !self.bytes.ends_with(bytes) {
-            self.bytes.extend_from_slice(bytes);
-        }
-        self.bytes.len() - bytes.len()..self.bytes.len()
-    }
-
+impl Canonical {
     #[cold]
     fn learn(&mut self, entry: ValueRef<'_>, holding: Holding) -> Option<u32> {
         let (spelled, air) = match holding {
@@ -155,8 +137,9 @@ impl Entries {
         if let Some(&number) = self.by_payload.get(&payload[..]) {
             return Some(number);
         }
-        let (number, span) = (self.numbered.len() as u32, self.keep(&payload));
-        self.numbered.push((span, air));
+        let (number, start) = (self.numbered.len() as u32, self.bytes.len());
+        self.bytes.extend_from_slice(&payload);
+        self.numbered.push((start..self.bytes.len(), air));
         self.by_payload.insert(payload.into(), number);
         Some(number)
     }

@@ -6,12 +6,35 @@ const EACH_NIBBLE: u64 = 0x1111_1111_1111_1111;
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
 /// Whether every index is below `bound`, which is at most 16.
+#[inline]
 pub(super) fn all_below(words: &[u8], bound: usize) -> bool {
-    // Adding this carries out of a nibble just where it is too large.
-    let lift = (16 - bound as u64) * EACH_BYTE;
-    let lifted = |word: u64| (word & (15 * EACH_BYTE)) + lift;
     let words = words.as_chunks::<8>().0.iter().map(|&word| u64::from_ne_bytes(word));
-    words.fold(0, |carries, word| carries | lifted(word) | lifted(word >> 4)) & (16 * EACH_BYTE) == 0
+    words.fold(0, |any, word| any | carries(word, bound) | carries(word >> 4, bound)) & (16 * EACH_BYTE) == 0
+}
+
+/// Bit 4 of each byte tells whether its low nibble is at least `bound`.
+#[inline(always)]
+fn carries(word: u64, bound: usize) -> u64 {
+    (word & (15 * EACH_BYTE)) + (16 - bound as u64) * EACH_BYTE
+}
+
+/// How many indexes are used, if their first uses are in order from 0, as they are in what the game saves.
+pub(super) fn used_in_order(words: &[u8]) -> Option<usize> {
+    let mut used = 0;
+    for run in words.as_chunks::<64>().0 {
+        if all_below(run, used) {
+            continue;
+        }
+        for word in run.as_chunks::<8>().0 {
+            let mut cells = u64::from_be_bytes(*word);
+            while !all_below(&cells.to_ne_bytes(), used) {
+                let too_large = |half: u64| carries(half, used) & (16 * EACH_BYTE);
+                cells >>= (too_large(cells) >> 4 | too_large(cells >> 4)).trailing_zeros();
+                used += (cells & 15 == used as u64).then_some(1)?;
+            }
+        }
+    }
+    Some(used)
 }
 
 /// The first cell of a section that holds `index`.
