@@ -1,8 +1,8 @@
 //! The list of temporary folders, for whoever must clean up in a hurry.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+use std::{fs, io};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -52,8 +52,12 @@ pub fn remove_unpublished() {
     // Held to the end. A thread that learnt of it sooner could take its folder off the list, and be cut short removing it.
     let mut ending = ENDING.write().unwrap_or_else(PoisonError::into_inner);
     *ending = true;
+    let mut tries = 0..100;
     for temporary in list().drain(..).rev() {
-        let _ = fs::remove_dir_all(&temporary.path);
+        // SQLite makes its files with no guard, and so may add one meanwhile. Once the folder is gone it cannot.
+        while fs::remove_dir_all(&temporary.path).is_err_and(|error| error.kind() == io::ErrorKind::DirectoryNotEmpty)
+            && tries.next().is_some()
+        {}
         temporary.remove_parents();
     }
 }
