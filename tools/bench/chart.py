@@ -23,12 +23,14 @@ class Bar(NamedTuple):
 
 def bars(page: str) -> list[Bar]:
     """The first input of each task and peer."""
-    found: dict[str, Bar] = {}
+    found: list[Bar] = []
+    first_input: dict[str, str] = {}
     for line in page.splitlines():
         cells = [cell.strip().replace("`", "") for cell in line.split("|")]
-        if len(cells) == 9 and cells[6].endswith("as fast") and cells[4] != "one thread":
-            found.setdefault(cells[1], Bar(cells[1], cells[4], float(cells[6].split(TIMES)[0])))
-    return sorted(found.values(), key=lambda bar: -bar.ratio)
+        is_against_peer = len(cells) == 9 and cells[6].endswith("as fast") and cells[4] != "one thread"
+        if is_against_peer and first_input.setdefault(cells[1], cells[2]) == cells[2]:
+            found.append(Bar(cells[1], cells[4], float(cells[6].split(TIMES)[0])))
+    return sorted(found, key=lambda bar: -bar.ratio)
 
 
 def place(ratio: float) -> float:
@@ -38,7 +40,7 @@ def place(ratio: float) -> float:
 def draw(rows: list[Bar]) -> str:
     height = TOP + ROW * len(rows) + 8
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 {height}"><style>{STYLE}</style>']
-    parts.append('<text x="8" y="18" font-weight="600">Times as fast as the fastest peer, on one thread</text>')
+    parts.append('<text x="8" y="18" font-weight="600">Times as fast as a peer, on one thread</text>')
     for tick in TICKS:
         parts.append(f'<line x1="{place(tick)}" x2="{place(tick)}" y1="{TOP - 8}" y2="{height}"/>')
         parts.append(f'<text class="peer" x="{place(tick)}" y="18" text-anchor="middle">{tick}{TIMES}</text>')
